@@ -1,0 +1,78 @@
+"""Measure a model on real photos: marked galls found, false galls on clean roots, and stability.
+
+    python benchmarks/real_photos.py REAL [--model NAME] [--overlays FOLDER] [--stability]
+
+REAL holds galled/marked/, galled/marked_galls.csv and clean/check/. See docs/model.md.
+"""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+
+from rootknot.arrays import Array
+from rootknot.detection.boxes import centres
+from rootknot.detection.detector import resized
+from rootknot.detection.model_file import load_model
+from rootknot.photos.decoding import read_photo
+from rootknot.pipeline.measuring import Measurer
+from rootknot.reports.overlays import draw_overlay
+
+CHANGES: dict[str, Callable[[Array], Array]] = {
+    "enlarged": partial(resized, scale=2),
+    "shrunk": partial(resized, scale=0.75),
+    "turned": lambda rgb: np.ascontiguousarray(np.rot90(rgb)),
+    "flipped": lambda rgb: np.ascontiguousarray(rgb[:, ::-1]),
+}
+
+
+def points_found(points_xy: Array, boxes_xyxy: Array, photo_side: int) -> int:
+    """A box fits a point in its middle 80%, if it spans under a fifth of the photo. One each."""
+    sides = boxes_xyxy[:, 2:] - boxes_xyxy[:, :2]
+    fits = (np.abs(points_xy[:, None] - centres(boxes_xyxy)) <= 0.4 * sides).all(2)
+    fits &= sides.max(1) < photo_side / 5
+    return int(fits[linear_sum_assignment(fits, maximize=True)].sum())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("real", type=Path)
+    parser.add_argument("--model", default="galls")
+    parser.add_argument("--overlays", type=Path)
+    parser.add_argument("--stability", action="store_true", help="also count changed copies")
+    options = parser.parse_args()
+    measure = Measurer(load_model(options.model), "cpu")
+    marks = pd.read_csv(options.real / "galled/marked_galls.csv")
+    rows = []
+    for folder in ("galled/marked", "clean/check", "galled/unmarked"):
+        for path in sorted((options.real / folder).iterdir()):
+            rgb = read_photo(path)
+            result = measure(rgb)
+            boxes = result.counted.xyxy
+            points = marks.loc[marks["photo"] == path.name, ["x", "y"]].to_numpy()
+            row = {"set": folder, "photo": path.name, "galls": len(boxes), "marked": len(points)}
+            row["found"] = points_found(points, boxes, max(rgb.shape))
+            for name, change in CHANGES.items() if options.stability else ():
+                changed = measure(change(rgb)).counted.xyxy
+                row[name] = len(changed)
+                if name == "enlarged":
+                    row["found_enlarged"] = points_found(points, changed / 2, max(rgb.shape))
+            rows.append(row | {"flags": " ".join(result.flags)})
+            if options.overlays:
+                draw_overlay(
+                    options.overlays / f"{path.stem}.jpg", rgb, boxes, str(len(boxes)), "-"
+                )
+    table = pd.DataFrame(rows)
+    print(table.to_string(index=False))
+    found, marked = table["found"].sum(), table["marked"].sum()
+    print(f"\nMarked galls found: {found} of {marked} ({found / marked:.0%})")
+    false = table.loc[table["set"] == "clean/check", "galls"]
+    print(f"False galls on {len(false)} clean roots: median {false.median():g}, most {false.max()}")
+
+
+if __name__ == "__main__":
+    main()

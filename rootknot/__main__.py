@@ -1,0 +1,3 @@
+from rootknot.cli import main
+
+main()

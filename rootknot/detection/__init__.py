@@ -1,0 +1,1 @@
+"""From pixels to boxes: tiling, merging, the model file and its runtimes."""

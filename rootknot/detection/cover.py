@@ -1,0 +1,41 @@
+"""The network's map of the root: where it is, how wide, and how much of it is galled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rootknot.arrays import Array
+from rootknot.detection.tiling import CELL
+
+_SURELY_ROOT, _SURELY_GALL = 0.15, 0.25  # lower shares are the network's background hum
+
+
+@dataclass(frozen=True)
+class Cover:
+    cells: Array  # row, column, (root share, gall share, log2 root width)
+
+    @property
+    def root(self) -> Array:
+        return np.where(self.cells[..., 0] > _SURELY_ROOT, self.cells[..., 0], 0)
+
+    @property
+    def galled(self) -> Array:
+        return np.minimum(
+            np.where(self.cells[..., 1] > _SURELY_GALL, self.cells[..., 1], 0), self.root
+        )
+
+    @property
+    def root_area(self) -> float:
+        """In pixels."""
+        return float(self.root.sum()) * CELL**2
+
+    @property
+    def galled_area(self) -> float:
+        return float(self.galled.sum()) * CELL**2
+
+    @property
+    def root_width(self) -> float | None:
+        """The median width of healthy root in pixels, by area."""
+        if not (root := self.root).any():
+            return None
+        return float(2 ** np.quantile(self.cells[..., 2], 0.5, weights=root, method="inverted_cdf"))

@@ -1,0 +1,77 @@
+"""The model file: a zip of `model.json` and an ONNX graph with unfused fp16 weights.
+
+The graph counts without torch, and its weights keep their torch names, so it also trains on.
+"""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from rootknot.errors import RootknotError
+from rootknot.files import atomically, digest_of, refuse_over
+from rootknot.stored import Record, Stored
+
+SUFFIX = ".model"
+LIMIT_MB = 200
+_INFO, _GRAPH = "model.json", "graph.onnx"
+
+
+class Design(Record):
+    """The arguments that build the network."""
+
+    anchors_wh: list[tuple[float, float]] = Field(min_length=9, max_length=9)
+    width: float = Field(default=1.0, gt=0, le=2)
+    cbam: bool = True
+    coordinate: bool = True
+
+
+class ModelInfo(Stored):
+    network: Literal["yolov5"] = "yolov5"
+    design: Design
+    classes: list[str] = Field(min_length=1)
+    threshold: float = Field(gt=0, lt=1)
+    provenance: list[str]  # what it learned from, a line for each round of training
+    trained_on: list[str] = []  # digests of a lab's photos, which evaluation leaves out
+
+
+@dataclass(frozen=True)
+class Model:
+    path: Path
+    digest: str
+    info: ModelInfo
+    graph: bytes
+
+
+def shipped_models() -> dict[str, Path]:
+    package = Path(__file__).parents[1]
+    # The wheel carries the folder inside the package, and a checkout beside it.
+    folder = package / "weights" if (package / "weights").is_dir() else package.parent / "weights"
+    return {path.stem: path for path in sorted(folder.glob(f"*{SUFFIX}"))}
+
+
+def load_model(name_or_file: str | Path) -> Model:
+    shipped = shipped_models()
+    path = shipped.get(str(name_or_file), Path(name_or_file))
+    if not path.is_file():
+        raise RootknotError(
+            f"There is no model '{name_or_file}'. Give a model file, or one of: {', '.join(shipped)}."
+        )
+    refuse_over(path, LIMIT_MB)
+    try:
+        with zipfile.ZipFile(path) as archive:  # reading checks each member's CRC
+            if sum(member.file_size for member in archive.infolist()) > LIMIT_MB * 1e6:
+                raise RootknotError(f"{path} unpacks to more than the limit of {LIMIT_MB} MB.")
+            info, graph = archive.read(_INFO), archive.read(_GRAPH)
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError) as error:
+        raise RootknotError(f"{path} is damaged, or is not a rootknot model file.") from error
+    return Model(path, digest_of(path), ModelInfo.parse(info, path), graph)
+
+
+def save_model(path: Path, info: ModelInfo, graph: bytes) -> None:
+    with atomically(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_INFO), info.dump())
+        archive.writestr(zipfile.ZipInfo(_GRAPH), graph)

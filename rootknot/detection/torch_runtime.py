@@ -1,0 +1,43 @@
+"""Run a model on batches of tiles in torch, for GPUs."""
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+
+from rootknot.arrays import Array
+from rootknot.detection.model_file import Model
+from rootknot.detection.runtimes import TileOutput
+from rootknot.errors import RootknotError
+from rootknot.networks.yolov5 import Decoded, YoloV5
+
+
+def load_network(model: Model) -> YoloV5:
+    network = YoloV5(**model.info.design.model_dump())
+    try:
+        stored = {t.name: t for t in onnx.load_from_string(model.graph).graph.initializer}
+        weights = {
+            name: torch.tensor(numpy_helper.to_array(stored[f"network.{name}"]))
+            for name, value in network.state_dict().items()
+            if value.is_floating_point()
+        }
+        network.load_state_dict(network.state_dict() | weights)
+    except Exception as error:  # protobuf, onnx and torch each raise their own
+        raise RootknotError(f"The weights in {model.path} do not fit its network.") from error
+    return network.eval()
+
+
+class TorchRuntime:
+    def __init__(self, model: Model, device: str) -> None:
+        self._network = Decoded(load_network(model)).to(device)
+        self._device = device
+        self._turn = threading.Lock()  # Apple's GPU backend is not thread-safe
+
+    def __call__(self, tiles: Sequence[Array]) -> list[TileOutput]:
+        with self._turn, torch.inference_mode():
+            batch = torch.from_numpy(np.stack(tiles)).to(self._device)
+            outputs = [output.cpu().numpy() for output in self._network(batch)]
+        return [TileOutput(*parts) for parts in zip(*outputs, strict=True)]

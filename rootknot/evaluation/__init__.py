@@ -1,0 +1,1 @@
+"""How well a model agrees with labelled boxes and with counts."""

@@ -1,0 +1,1 @@
+"""Pascal VOC, YOLO and COCO labels, in and out."""

@@ -1,0 +1,24 @@
+"""The labels of one photo, whatever file they came from."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rootknot.errors import RootknotError
+
+LIMIT_MB = 20  # of one photo's label file
+
+
+class LabelError(RootknotError):
+    """One photo's labels cannot be used. The others go on."""
+
+
+class Label(NamedTuple):
+    xyxy: tuple[float, float, float, float]
+    name: str
+    doubtful: bool = False  # VOC's `difficult`, COCO's `iscrowd`
+
+
+@dataclass(frozen=True)
+class Annotation:
+    labels: list[Label]
+    size_wh: tuple[int, int] | None  # of the image as it was labelled; (1, 1) for shares of it

@@ -1,0 +1,1 @@
+"""Find photos, decode them upright, read their IDs and judge their quality."""

@@ -1,0 +1,133 @@
+"""`count`: photos to detections to stored results to scores to reports."""
+
+from collections.abc import Mapping, Sequence
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from rootknot.detection.devices import choose_device
+from rootknot.detection.model_file import Model, load_model
+from rootknot.errors import RootknotError, some
+from rootknot.evaluation.validation import validation_sentence
+from rootknot.photos.decoding import PhotoError, read_photo
+from rootknot.photos.finding import find_photos
+from rootknot.pipeline.drawing import update_overlay
+from rootknot.pipeline.identifying import entries_of, roster_of
+from rootknot.pipeline.measuring import Measurer, result_key
+from rootknot.pipeline.outputs import destination, is_ours, refuse_other_trial
+from rootknot.pipeline.progress import OnProgress, each, quietly
+from rootknot.pipeline.reporting import write_reports
+from rootknot.pipeline.trial_file import Entry, Place, TrialFile, standing_of
+from rootknot.reports.report import About, Report
+from rootknot.results.store import Store
+from rootknot.stored import DamagedError
+from rootknot.trial.rules import Several, settle_rules
+from rootknot.trial.scale import load_scale
+from rootknot.trial.sheet import read_sheet
+
+AnyPath = str | PathLike[str]
+
+
+def _detect_missing(
+    store: Store, trial: TrialFile, model: Model, device: str, progress: OnProgress
+) -> TrialFile:
+    """Give every readable photo a stored result and an overlay. Returns the trial with errors."""
+    pending, stored, damaged = [], [], []
+    for entry in trial.photos:
+        try:
+            known = entry.digest is None or store.result(entry.digest, trial.key) is not None
+        except DamagedError:
+            known = False
+            damaged.append(entry.name)
+            store.result_file(str(entry.digest), trial.key).unlink()
+        (stored if known else pending).append(entry)
+    errors: dict[str, str] = {}
+    if pending:
+        measure = Measurer(model, device, trial.about.working_scale)
+
+        def detect(entry: Entry) -> None:
+            try:
+                rgb = read_photo(entry.place.paths(store.out)[1])
+                entry.path(store.out)  # or the result would be stored under another photo's name
+            except PhotoError as error:
+                errors[entry.name] = str(error)
+                return update_overlay(store, trial, entry, None)
+            measure(rgb).save(store.result_file(str(entry.digest), trial.key))
+            return update_overlay(store, trial, entry, standing_of(store, trial.key, entry), rgb)
+
+        list(each(detect, pending, "Counting", progress))
+
+    def redraw(entry: Entry) -> None:
+        update_overlay(store, trial, entry, standing_of(store, trial.key, entry))
+
+    list(each(redraw, stored, "Checking stored results", progress))
+    photos = [e.model_copy(update={"error": errors.get(e.name, e.error)}) for e in trial.photos]
+    notes = [f"Counted again, because their stored results were damaged: {some(damaged)}."]
+    return trial.model_copy(update={"photos": photos, "notes": trial.notes + notes * bool(damaged)})
+
+
+def count(
+    paths: AnyPath | Sequence[AnyPath],
+    out: AnyPath | None = None,
+    *,
+    sheet: AnyPath | None = None,
+    check: str | None = None,
+    control: str | None = None,
+    several: Several | None = None,
+    id_from: Literal["name", "barcode"] = "name",
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    scale: AnyPath | None = None,
+    validation: AnyPath | None = None,
+    model: AnyPath = "galls",
+    device: str = "auto",
+    working_scale: float | None = None,
+    overlays: bool = True,
+    progress: OnProgress = quietly,
+) -> Report:
+    """Do what `rootknot count` does with the options of the same names, and return its tables.
+
+    Raises `RootknotError` if nothing can be done. A photo that fails has its row in `photos`.
+    """
+    given = [Path(paths)] if isinstance(paths, str | PathLike) else [Path(p) for p in paths]
+    if not given or id_from not in ("name", "barcode") or several not in (None, "pieces", "views"):
+        raise RootknotError("Give photos; id_from is name or barcode; several is pieces or views.")
+    if sheet is None and (columns or encoding):
+        raise RootknotError("--column and --encoding describe a sheet. Give one with --sheet.")
+    found = find_photos(given, is_ours)
+    folder, also = destination(given[0], Path(out) if out else None, Path(sheet) if sheet else None)
+    plants = read_sheet(Path(sheet), encoding, columns) if sheet else None
+    rating, loaded = load_scale(Path(scale) if scale else None), load_model(str(model))
+    key = result_key(loaded, working_scale)
+    if device != "auto":
+        choose_device(device)
+    about = About(
+        version=version("rootknot"),
+        model=f"{loaded.path.stem} [{loaded.digest[:8]}]",
+        provenance=loaded.info.provenance,
+        threshold=loaded.info.threshold,
+        working_scale=working_scale,
+        validation=validation_sentence(Path(validation), key) if validation else None,
+    )
+    store, entries = Store(folder), entries_of(found.photos, folder, progress)
+    refuse_other_trial(store, "count", entries)
+    roster = roster_of(entries, plants, id_from == "barcode", store, progress)
+    skipped = f"Skipped, as camera RAW or another unread format: {some(found.skipped, 20)}."
+    trial = TrialFile(
+        photos=entries,
+        roster=roster,
+        rules=settle_rules(roster, rating, check, control, several),
+        about=about,
+        classes=loaded.info.classes,
+        key=key,
+        overlays=overlays,
+        also=Place.of(also, folder) if also else None,
+        notes=[f"{skipped} Save them as JPEG to count them."] if found.skipped else [],
+    )
+    with store.writing():
+        refuse_other_trial(store, "count", entries)  # another run may have come and gone
+        trial.save(store.trial_file)
+        trial = _detect_missing(store, trial, loaded, device, progress)
+        trial.save(store.trial_file)
+        return write_reports(store, trial)

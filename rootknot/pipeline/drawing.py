@@ -1,0 +1,55 @@
+"""Keep the overlays in step with the results, drawing only those that changed."""
+
+import hashlib
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+from rootknot.arrays import Array
+from rootknot.photos.decoding import PhotoError, read_photo
+from rootknot.pipeline.trial_file import Entry, Standing, TrialFile
+from rootknot.reports import overlays
+from rootknot.results.store import Store
+
+
+def _caption(standing: Standing) -> str:
+    galls = standing.galls
+    count = "no count" if galls is None else f"{galls} gall{'s' * (galls != 1)}"
+    return ", ".join(filter(None, [count, standing.state, *standing.result.flags]))
+
+
+def update_overlay(
+    store: Store,
+    trial: TrialFile,
+    entry: Entry,
+    standing: Standing | None,
+    rgb: Array | None = None,
+) -> None:
+    """An overlay that is out of date and cannot be drawn again is removed, lest it mislead."""
+    path = store.out / overlays.overlay_name(entry.name)
+    old = overlays.stamp_of(path)
+    if old is None and path.exists():  # the user's own file
+        return None
+    if standing is not None:
+        boxes, caption = standing.boxes.xyxy, _caption(standing)
+        stamp = hashlib.sha256(f"{entry.digest} {caption}".encode() + boxes.tobytes()).hexdigest()
+        if stamp == old:
+            return None
+        if trial.overlays:
+            with suppress(PhotoError):
+                rgb = read_photo(entry.path(store.out)) if rgb is None else rgb
+                return overlays.draw_overlay(path, rgb, boxes, caption, stamp)
+    path.unlink(missing_ok=True)
+
+
+def remove_orphans(store: Store, trial: TrialFile) -> None:
+    """Remove our overlays of photos that have left the trial."""
+    wanted = {_fold(store.out / overlays.overlay_name(entry.name)) for entry in trial.photos}
+    for path in list((store.out / overlays.FOLDER).rglob("*.[jJ][pP][gG]")):
+        if _fold(path) not in wanted and overlays.stamp_of(path):
+            path.unlink()
+
+
+def _fold(path: Path) -> str:
+    """File systems may hand a name back in another case or Unicode form."""
+    return unicodedata.normalize("NFC", str(path)).casefold()

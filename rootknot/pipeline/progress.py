@@ -1,0 +1,30 @@
+"""Work through photos in parallel, and tell the caller how far it has come."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from rootknot.detection.runtimes import cores
+
+OnProgress = Callable[[str, float, float], None]  # what is being done, how much, and of how much
+Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+
+
+def quietly(stage: str, done: float, total: float) -> None:
+    """Shows nothing."""
+
+
+def each(
+    work: Callable[[Item], Outcome], items: Sequence[Item], stage: str, progress: OnProgress
+) -> Iterator[Outcome]:
+    if not items:
+        return
+    # Enough threads that decoding and writing overlap detection; each holds one photo.
+    pool = ThreadPoolExecutor(min(max(cores(), 2), 4))
+    try:
+        progress(stage, 0, len(items))
+        for done, outcome in enumerate(pool.map(work, items), 1):
+            progress(stage, done, len(items))
+            yield outcome
+    finally:
+        pool.shutdown(cancel_futures=True)

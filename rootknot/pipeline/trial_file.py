@@ -1,0 +1,119 @@
+"""All that an output folder knows of its trial, so that reports can be made again from it alone."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
+
+from pydantic import Field
+
+from rootknot.detection.boxes import Detections
+from rootknot.errors import RootknotError
+from rootknot.files import digest_of
+from rootknot.photos.decoding import PhotoError
+from rootknot.reports.report import About
+from rootknot.results.corrections import Edits, current_edits
+from rootknot.results.result import PhotoResult
+from rootknot.results.store import Store
+from rootknot.stored import DamagedError, Record, Stored
+from rootknot.trial.matching import Roster
+from rootknot.trial.rules import Rules
+
+
+class Place(Record):
+    """Where a file was, in forms that survive moving the project or the output folder alone."""
+
+    relative: str  # to the output folder
+    absolute: str
+
+    @staticmethod
+    def of(path: Path, out: Path) -> "Place":
+        path, out = path.parent.resolve() / path.name, out.resolve()
+        relative = Path(os.path.relpath(path, out)) if path.drive == out.drive else path
+        # A file name need not be valid text, and JSON must be.
+        return Place(
+            **{
+                form: quote(os.fsencode(value.as_posix()), safe="/ :")
+                for form, value in (("relative", relative), ("absolute", path))
+            }
+        )
+
+    def paths(self, out: Path) -> list[Path]:
+        return [
+            Path(os.path.normpath(out.resolve() / os.fsdecode(unquote_to_bytes(form))))
+            for form in (self.relative, self.absolute)
+        ]
+
+
+class Entry(Record):
+    name: str
+    place: Place
+    digest: str | None = Field(pattern="^[0-9a-f]+$")  # None if the file cannot be read
+    error: str | None = None
+
+    def path(self, out: Path) -> Path:
+        """The photo's file, if it is still the photo that was counted."""
+        for path in self.place.paths(out):
+            if path.is_file() and digest_of(path) == self.digest:
+                return path
+        raise PhotoError(f"{self.name} has moved or changed. Run `rootknot count` again.")
+
+
+class TrialFile(Stored):
+    command: str = "count"
+    photos: list[Entry]
+    roster: Roster
+    rules: Rules
+    about: About
+    classes: list[str]
+    key: str = Field(pattern="^[0-9a-f]+$")  # of the results that the tables come from
+    overlays: bool
+    also: Place | None  # a further copy of the workbook or the plant table
+    notes: list[str]
+
+
+def load_trial(store: Store) -> TrialFile:
+    if not store.trial_file.is_file():
+        raise RootknotError(f"{store.out} is not a results folder of `rootknot count`.")
+    try:
+        return TrialFile.load(store.trial_file)
+    except DamagedError as error:
+        raise RootknotError(
+            f"{error} Delete that file and run `rootknot count` again: "
+            "detections and corrections are stored apart from it."
+        ) from error
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One photo's result together with the user's corrections."""
+
+    result: PhotoResult
+    edits: Edits | None  # None if it was never reviewed
+    revision: int
+
+    @property
+    def boxes(self) -> Detections:
+        return self.result.counted if self.edits is None else self.edits.detections
+
+    @property
+    def state(self) -> str:
+        return "" if self.edits is None else self.edits.state
+
+    @property
+    def rootless(self) -> bool:
+        """Only the user's word that they counted the whole photo overrules the model here."""
+        return "no_root" in self.result.flags and self.state != "confirmed"
+
+    @property
+    def galls(self) -> int | None:
+        return None if self.rootless or self.state == "excluded" else len(self.boxes)
+
+
+def standing_of(store: Store, key: str, entry: Entry) -> Standing | None:
+    """None for a photo without a result."""
+    if entry.digest is None or (result := store.result(entry.digest, key)) is None:
+        return None
+    if (correction := store.correction(entry.digest)) is None:
+        return Standing(result, None, 0)
+    return Standing(result, current_edits(correction, result.counted, key), correction.revision)

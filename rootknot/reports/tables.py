@@ -1,0 +1,30 @@
+"""Tables as CSV that Excel opens safely."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import BinaryIO
+
+import pandas as pd
+
+from rootknot.trial.columns import Column
+
+_FORMULA_START = re.compile(r"\s*[=+\-@]")
+
+
+def _as_text(value: object) -> object:
+    """An apostrophe in front stops a spreadsheet from running the user's text as a formula."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA_START.match(value) else value
+
+
+def write_csv(file: BinaryIO, parts: Iterable[pd.DataFrame], columns: Mapping[str, Column]) -> None:
+    """One table from `parts`, which keeps memory flat for a season's galls."""
+    decimals = {name: c.decimals for name, c in columns.items() if c.decimals is not None}
+    file.write("\ufeff".encode())
+    for number, part in enumerate(parts):
+        shown = part.round(decimals).rename(columns=_as_text)
+        for name in shown.select_dtypes(exclude="number"):
+            shown[name] = shown[name].map(_as_text)
+        text = shown.to_csv(
+            index=False, header=number == 0, float_format="%.12g", lineterminator="\r\n"
+        )
+        file.write(text.encode())

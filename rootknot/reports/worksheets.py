@@ -1,0 +1,77 @@
+"""Put text and tables on a worksheet: numbers as numbers, and the user's text as text."""
+
+import math
+import unicodedata
+from collections.abc import Mapping
+
+import pandas as pd
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
+
+from rootknot.trial.columns import Column
+
+BOLD = Font(bold=True)
+WRAPPED = Alignment(wrap_text=True, vertical="top")
+_WIDEST = 60
+
+
+def fill(colour: str) -> PatternFill:
+    return PatternFill("solid", start_color=colour)
+
+
+def put(sheet: Worksheet, row: int, column: int, value: object) -> Cell:
+    cell = sheet.cell(row, column)
+    assert isinstance(cell, Cell)
+    if isinstance(value, str) and value:
+        cell.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value)
+        cell.data_type = "s"  # openpyxl takes a leading = for a formula
+        cell.number_format = "@"
+    elif isinstance(value, int | float) and not math.isnan(value):
+        cell.value = value
+    return cell
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def paragraph(sheet: Worksheet, row: int, text: str, columns: int) -> Cell:
+    """Text across `columns`, whose widths must be set: Excel does not fit a merged row itself."""
+    cell = put(sheet, row, 1, text)
+    cell.alignment, cell.number_format = WRAPPED, "General"  # as Text, 256 letters show as ###
+    sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=columns)
+    room = sum(sheet.column_dimensions[get_column_letter(c + 1)].width for c in range(columns))
+    sheet.row_dimensions[row].height = 15 * math.ceil(_width(text) / room) + 3
+    return cell
+
+
+def put_table(
+    sheet: Worksheet, table: pd.DataFrame, columns: Mapping[str, Column], top: int = 1
+) -> dict[str, int]:
+    """A table with its header in row `top`. Returns the number of each column."""
+    numbers = {str(name): number for number, name in enumerate(table.columns, 1)}
+    for name, number in numbers.items():
+        header = put(sheet, top, number, name)
+        header.font, header.fill = Font(bold=True, color="FFFFFF"), fill("2F4F3E")
+        values = table[name].tolist()
+        widest = max((_width(value) for value in values if isinstance(value, str)), default=0)
+        decimals = columns[name].decimals if name in columns else None
+        if decimals and all(pd.isna(value) or value == int(value) for value in values):
+            decimals = 0
+        for row, value in enumerate(values, top + 1):
+            cell = put(sheet, row, number, value)
+            if decimals is not None:
+                cell.number_format = "0." + "0" * decimals if decimals else "0"
+            elif widest > _WIDEST:
+                cell.alignment = WRAPPED
+        # The filter's arrow needs room beside the header.
+        width = min(max(_width(name) + 4, widest + 2, 9), _WIDEST)
+        sheet.column_dimensions[get_column_letter(number)].width = width
+    return numbers
+
+
+def make_browsable(sheet: Worksheet, table: pd.DataFrame, top: int = 1, frozen: int = 1) -> None:
+    sheet.freeze_panes = f"{get_column_letter(frozen + 1)}{top + 1}"
+    sheet.auto_filter.ref = f"A{top}:{get_column_letter(len(table.columns))}{top + len(table)}"

@@ -1,0 +1,89 @@
+"""A user's corrections to one photo, and how they carry over to another model's boxes."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from rootknot.arrays import Array
+from rootknot.detection.boxes import Detections, as_boxes, centres, contains, ious
+from rootknot.stored import Record, Stored
+
+_SAME_IOU = 0.3
+Rectangle = tuple[float, float, float, float]
+
+
+class Box(Record):
+    xyxy: Rectangle
+    class_id: int = Field(default=0, ge=0)
+    confidence: float | None = None  # None for a box that the user drew
+    mine: bool = False  # drawn, accepted or resized by the user
+
+
+class Edits(Record):
+    """The photo as the user left it."""
+
+    boxes: list[Box] = []
+    removed: list[Rectangle] = []
+    regions: list[Rectangle] = []  # confirmed parts of the photo
+    confirmed: bool = False
+    excluded: str | None = Field(default=None, min_length=1, max_length=500)  # the reason
+
+    @model_validator(mode="after")
+    def _have_area(self) -> Self:
+        for x0, y0, x1, y1 in [box.xyxy for box in self.boxes] + self.regions:
+            if not (0 <= x0 < x1 and 0 <= y0 < y1):
+                raise ValueError(f"({x0}, {y0}, {x1}, {y1}) is not a box in the photo")
+        return self
+
+    def vouches_for(self, xyxy: Array) -> Array:
+        """Which of these boxes lie where the user has checked everything."""
+        inside: Array = contains(as_boxes(self.regions), centres(xyxy)).any(1) | self.confirmed
+        return inside
+
+    @property
+    def detections(self) -> Detections:
+        return Detections(
+            as_boxes([box.xyxy for box in self.boxes]),
+            np.array([box.confidence for box in self.boxes], float),
+            np.array([box.class_id for box in self.boxes], int),
+        )
+
+    @property
+    def state(self) -> str:
+        if self.excluded or self.confirmed:
+            return "excluded" if self.excluded else "confirmed"
+        touched = self.removed or self.regions or any(box.mine for box in self.boxes)
+        return "edited" if touched else ""
+
+
+class Correction(Stored):
+    photo: str  # its name at the time, for people; the file is named by the photo's content
+    revision: int
+    detected_with: str  # the key of the result that the user saw
+    edits: Edits
+
+
+def boxes_of(found: Detections) -> list[Box]:
+    rows = zip(found.xyxy.tolist(), found.class_id.tolist(), found.confidence.tolist(), strict=True)
+    return [Box(xyxy=xyxy, class_id=class_id, confidence=score) for xyxy, class_id, score in rows]
+
+
+def apart_from(found: Detections, rectangles: Sequence[Rectangle]) -> Detections:
+    """The detections that are none of these."""
+    return found[~(ious(found.xyxy, as_boxes(rectangles)) > _SAME_IOU).any(1)]
+
+
+def current_edits(correction: Correction | None, counted: Detections, key: str) -> Edits:
+    """The boxes that stand, now that the detection called `key` gives `counted`."""
+    if correction is None:
+        return Edits(boxes=boxes_of(counted))
+    edits = correction.edits
+    if correction.detected_with == key:
+        return edits
+    checked = edits.vouches_for(edits.detections.xyxy)
+    kept = [box for box, sure in zip(edits.boxes, checked, strict=True) if sure or box.mine]
+    fresh = counted[~edits.vouches_for(counted.xyxy)]
+    fresh = apart_from(fresh, [box.xyxy for box in kept] + edits.removed)
+    return edits.model_copy(update={"boxes": kept + boxes_of(fresh)})

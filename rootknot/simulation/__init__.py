@@ -1,0 +1,1 @@
+"""Rendered root systems with exact gall boxes."""

@@ -1,0 +1,34 @@
+"""Crumbs of soil and perlite, on the roots and beside them."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from rootknot.simulation.noise import log_uniform
+from rootknot.simulation.spheres import Part, Spheres
+
+
+def crumbs(rng: Generator, roots: Spheres, part: Part, count: int, unit: float) -> Spheres:
+    """`count` ragged clusters of grains."""
+    grains = 22
+    at = roots[np.repeat(rng.integers(len(roots), size=count), grains)]
+    typical = log_uniform(rng, 0.7, 3) if part == Part.SOIL else rng.uniform(1.5, 4)
+    size = np.repeat(unit * typical * rng.lognormal(0, 0.5, count), grains)
+    loose = rng.random(count) < rng.uniform(0.2, 0.9)
+    away = rng.normal(size=(2, count)) * np.where(loose, 70 * unit, 2 * unit)
+    spread = rng.uniform(0.3, 0.7, (3, count)).repeat(grains, 1)
+    scatter = rng.normal(size=(3, len(at))) * size * spread
+    radius = size * rng.uniform(0.2, 0.5, len(at))
+    return replace(
+        at,
+        x=at.x + away[0].repeat(grains) + scatter[0],
+        y=at.y + away[1].repeat(grains) + scatter[1],
+        z=at.z + at.healthy_radius * 0.7 + scatter[2] / 2,
+        radius=radius,
+        step=radius,
+        strand=rng.uniform(0, 1000, len(at)),
+        part=np.full(len(at), part, np.int8),
+        gall=np.full(len(at), -1, np.int32),
+        swelling=np.zeros(len(at), np.float32),
+    )

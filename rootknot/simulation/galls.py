@@ -1,0 +1,163 @@
+"""Swell a healthy root system into beads, spindles, chains and fused lumps."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from rootknot.arrays import Array
+from rootknot.simulation.noise import log_uniform, sometimes, wave
+from rootknot.simulation.spheres import Part, Spheres
+
+LEAST_SWELLING = 1.85  # times the root's width; healthy bumps stay under 1.3
+
+
+@dataclass(frozen=True)
+class _Infection:
+    """What the galls of one plant have in common."""
+
+    radius: float
+    spread: float
+    elongation: float
+    chains: float
+    fused: float
+    lumpy: float
+    lopsided: float
+
+
+def _swell(
+    rng: Generator, roots: Spheres, at: int, number: int, radius: float, half_length: float
+) -> Array | None:
+    """Widen the strand around sphere `at`. Returns the gall's spheres, or None without room."""
+    span = int(1.8 * half_length / roots.step[at]) + 1
+    near = np.arange(max(at - span, 0), min(at + span + 1, len(roots)))
+    near = near[roots.strand[near] == roots.strand[at]]
+    t = (roots.along[near] - roots.along[at]) / half_length
+    if (roots.gall[near[np.abs(t) < 0.7]] >= 0).any():
+        return None
+    t *= np.exp(np.sign(t) * rng.normal(0, 0.18))  # one end is blunter than the other
+    profile = np.exp(-1.2 * np.abs(t) ** rng.uniform(1.7, 3.2))
+    neck = sometimes(rng, 0.4, 0.3, 0.7) * np.clip(1 - np.abs(t) / 1.8, 0, 1)
+    profile = np.maximum(profile, neck)
+    widened = roots.healthy_radius[near] * (1 - profile) + radius * profile
+    wider = widened > roots.radius[near]
+    near, profile = near[wider], profile[wider]
+    roots.radius[near], roots.swelling[near] = widened[wider], profile
+    body: Array = near[profile > 0.35]
+    roots.gall[body] = number
+    return body if len(body) else None
+
+
+def _lobes(rng: Generator, roots: Spheres, body: Array, count: int) -> Spheres:
+    """Bulges that make a gall irregular."""
+    lobes = roots[rng.choice(body, count, p=(w := roots.swelling[body] ** 2.0) / w.sum())]
+    direction = rng.normal(size=(3, count))
+    radius = lobes.radius * rng.uniform(0.4, 0.8, count)
+    out = direction / np.linalg.norm(direction, axis=0)
+    out *= lobes.radius * rng.uniform(1.02, 1.3, count) - radius
+    return replace(
+        lobes,
+        x=lobes.x + out[0],
+        y=lobes.y + out[1],
+        z=lobes.z + np.abs(out[2]),
+        radius=radius,
+        step=radius,
+        strand=lobes.strand + rng.uniform(1e-6, 1e-4, count),
+    )
+
+
+def infect(
+    rng: Generator, roots: Spheres, count: int, unit: float, width: int, height: int
+) -> Spheres:
+    """Put up to `count` galls on the roots inside the frame, changing `roots` as it goes."""
+    style = _Infection(
+        radius=unit * log_uniform(rng, 2.6, 7),
+        spread=rng.uniform(0.15, 0.42),
+        elongation=rng.uniform(0.03, 0.6),
+        chains=rng.uniform(0, 0.5),
+        fused=sometimes(rng, 0.25, 0.03, 0.3) if count > 20 else 0,
+        lumpy=sometimes(rng, 0.7, 0.1, 0.9),
+        lopsided=rng.uniform(0, 0.6),
+    )
+    weight = roots.step * np.select(
+        [roots.part == p for p in (Part.MAIN, Part.LATERAL, Part.FINE)],
+        [rng.uniform(0.5, 2.5), 1, rng.uniform(0.05, 0.5)],
+    )
+    weight *= np.exp(rng.uniform(0, 0.8) * wave(roots.x / (90 * unit), roots.y / (90 * unit)))
+    weight *= (roots.x > 0) & (roots.x < width) & (roots.y > 0) & (roots.y < height)
+    weight *= roots.along > 12 * roots.radius
+    if not weight.any():
+        return roots
+    lobes, made = [], 0
+    placed = np.zeros((count, 3))  # x, y, radius
+    for at in rng.choice(len(roots), 5 * count, p=weight / weight.sum()):
+        strand = roots.strand[at]
+        fused = roots.part[at] != Part.FINE and rng.random() < style.fused
+        in_chain = rng.integers(2, 7) if fused or rng.random() < style.chains else 1
+        for _ in range(min(in_chain, count - made)):
+            healthy = roots.healthy_radius[at]
+            radius = style.radius * (healthy / unit / 1.2) ** 0.35 * rng.lognormal(0, style.spread)
+            radius = max(radius, healthy * rng.uniform(LEAST_SWELLING, 2.3), 4)
+            radius *= rng.uniform(1.1, 1.6) if fused else 1
+            half_length = radius * (0.8 + min(rng.exponential(style.elongation), 1.7))
+            gaps = np.hypot(placed[:made, 0] - roots.x[at], placed[:made, 1] - roots.y[at])
+            if (gaps < 0.9 * (placed[:made, 2] + radius)).any():  # no eye could tell them apart
+                break
+            placed[made] = roots.x[at], roots.y[at], (2 * radius + half_length) / 3
+            body = _swell(rng, roots, at, made, radius, half_length)
+            if body is None:
+                break
+            made += 1
+            aside = (roots.radius[body] - healthy) * (roots.swelling[body] - 0.35) / 0.65
+            roots.z[body] += aside * rng.uniform(0, 0.8)
+            aside *= np.clip(rng.normal(0, style.lopsided), -0.9, 0.9)
+            roots.x[body] -= np.sin(roots.heading[at]) * aside
+            roots.y[body] += np.cos(roots.heading[at]) * aside
+            if fused or rng.random() < style.lumpy:
+                lobes.append(_lobes(rng, roots, body, int(rng.integers(2, 9))))
+            apart = rng.uniform(1.7, 2.1) if fused else rng.uniform(2.1, 3.8)
+            at += int(apart * max(half_length, radius) / roots.step[at])
+            if at >= len(roots) or roots.strand[at] != strand:
+                break
+    return Spheres.join([roots, *lobes])
+
+
+def fuse(rng: Generator, roots: Spheres, share: float) -> Spheres:
+    """Turn about `share` of the main roots into knobbly sausages, in which no one could count.
+
+    Their lobes are numbered after the galls that `roots` already has.
+    """
+    lobes, number = [], int(roots.gall.max(initial=-1)) + 1
+    for strand in np.unique(roots.strand[roots.part == Part.MAIN]):
+        on = np.flatnonzero((roots.strand == strand) & (roots.gall < 0))
+        if not len(on):
+            continue
+        radius = roots.healthy_radius[on].mean() * rng.uniform(2.3, 4)
+        position = roots.along[on] / radius
+        depth = wave(position / 14 + rng.uniform(0, 99), strand) + 3 * (share - 0.5)
+        profile = np.clip(depth * 2, 0, 1) * np.clip(position / 3 - 0.5, 0, 1)
+        knobs = 1 + rng.uniform(0.2, 0.33) * np.tanh(
+            1.3 * wave(position / rng.uniform(1, 1.9), strand + 5)
+        )
+        roots.radius[on] += np.maximum(radius * knobs - roots.radius[on], 0) * profile
+        roots.z[on] += 0.4 * radius * profile
+        roots.swelling[on] = np.maximum(roots.swelling[on], profile)
+        lobe = np.where(profile > 0.35, position // 2.5, -1)
+        for each in np.unique(lobe[lobe >= 0]):
+            roots.gall[on[lobe == each]] = number
+            lobes.append(_lobes(rng, roots, on[lobe == each], int(rng.integers(1, 7))))
+            number += 1
+    return Spheres.join([roots, *lobes])
+
+
+def gall_boxes(roots: Spheres) -> Array:
+    """The full extent of each gall, hidden parts included, as x0, y0, x1, y1."""
+    body = roots[roots.gall >= 0]
+    boxes = np.tile([np.inf, np.inf, -np.inf, -np.inf], (roots.gall.max(initial=-1) + 1, 1))
+    centre = np.column_stack([body.x, body.y])
+    # The necks count only as far as they are swollen.
+    extent = (body.radius * np.minimum(body.swelling / 0.6, 1))[:, None]
+    np.minimum.at(boxes[:, :2], body.gall, centre - extent)
+    np.maximum.at(boxes[:, 2:], body.gall, centre + extent)
+    boxes[np.isinf(boxes[:, 0])] = 0, 0, 1, 1  # swallowed by a neighbour
+    return boxes.astype(np.float32)

@@ -1,0 +1,80 @@
+"""What roots are photographed on. Each ground is a float32 RGB image between 0 and 1."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from rootknot.arrays import Array
+from rootknot.simulation.noise import field, log_uniform, sometimes
+
+Shape = tuple[int, int]
+
+
+def _sheet(rng: Generator, shape: Shape, colour: Array, relief: float) -> Array:
+    """A flat material with folds, grain and perhaps a weave."""
+    folds = field(rng, shape, rng.uniform(80, 400), log_uniform(rng, 0.3, 3))
+    creases = np.exp(-np.abs(folds) * rng.uniform(3, 25)) * sometimes(rng, 0.5, -2, 3)
+    tone = 1 + relief * (0.6 * folds + creases + 0.5 * field(rng, shape, log_uniform(rng, 1.5, 6)))
+    if weave := sometimes(rng, 0.5, 0.2, 1):
+        pitch = rng.uniform(0.7, 2.2)
+        rows, columns = (np.sin(np.arange(n, dtype=np.float32) * pitch) for n in shape)
+        tone += relief * weave * (rows[:, None] + columns)
+    sheet: Array = tone[..., None] * colour.astype(np.float32)
+    return sheet
+
+
+def _cloth(rng: Generator, shape: Shape) -> Array:
+    colour = log_uniform(rng, 0.025, 0.24) * rng.normal(1, 0.07, 3)
+    return _sheet(rng, shape, colour, rng.uniform(0.05, 0.2))
+
+
+def _paper(rng: Generator, shape: Shape) -> Array:
+    colour = rng.uniform(0.55, 0.97) * rng.normal(1, 0.03, 3)
+    return _sheet(rng, shape, colour, rng.uniform(0.005, 0.05))
+
+
+def _tray(rng: Generator, shape: Shape) -> Array:
+    blue, green, red = (0.08, 0.25, 0.8), (0.1, 0.5, 0.3), (0.6, 0.12, 0.1)
+    colour = rng.choice([blue, green, red], p=[0.7, 0.2, 0.1]) * rng.lognormal(-0.1, 0.25, 3)
+    return _sheet(rng, shape, colour, rng.uniform(0.02, 0.1))
+
+
+def _bench(rng: Generator, shape: Shape) -> Array:
+    """Wood, concrete or soil."""
+    stretch = rng.choice([1, 25])
+    tone = 1 + sum(rng.uniform(0.03, 0.16) * field(rng, shape, s, stretch) for s in (2, 5, 14, 60))
+    colour = rng.uniform(0.2, 0.6) * np.array([1, 0.8, 0.6]) ** rng.uniform(0, 1.3)
+    bench: Array = np.multiply.outer(tone, colour.astype(np.float32))
+    return bench
+
+
+def _foliage(rng: Generator, shape: Shape) -> Array:
+    colour = np.array([0.33, 0.55, 0.22]) * rng.lognormal(0, 0.2, 3)
+    veins = sum(np.exp(-np.abs(field(rng, shape, s)) * s / 7) * s**0.5 for s in (25, 90, 300))
+    pale = np.multiply.outer(veins, np.array([0.018, 0.018, 0.012], np.float32))
+    leaf: Array = _sheet(rng, shape, colour, 0.12) + pale
+    return leaf
+
+
+GROUNDS: dict[str, tuple[float, Callable[[Generator, Shape], Array]]] = {
+    "cloth": (0.55, _cloth),
+    "paper": (0.16, _paper),
+    "tray": (0.15, _tray),
+    "bench": (0.09, _bench),
+    "foliage": (0.05, _foliage),
+}
+
+
+def ground(rng: Generator, shape: Shape, kind: str | None = None) -> Array:
+    """The ground called `kind`, or one drawn by how common it is."""
+    kind = kind or str(rng.choice(list(GROUNDS), p=[chance for chance, _ in GROUNDS.values()]))
+    return GROUNDS[kind][1](rng, shape)
+
+
+def backdrop(rng: Generator, shape: Shape, rgb: Array) -> Array:
+    """A photo as the ground, for textures that no formula gives."""
+    photo = cv2.resize(np.rot90(rgb, int(rng.integers(4))), shape[::-1]).astype(np.float32)
+    scaled: Array = photo * (rng.uniform(0.4, 1) / 255)
+    return scaled

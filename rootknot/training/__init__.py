@@ -1,0 +1,1 @@
+"""Training: examples, augmentation, anchors, losses, the loop and export."""

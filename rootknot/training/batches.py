@@ -1,0 +1,52 @@
+"""Draw batches of crops from several sets of examples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+
+from rootknot.training.augment import Augmentation, random_crop
+from rootknot.training.examples import Example
+
+
+class Batch(NamedTuple):
+    rgb: Tensor  # uint8: crop, row, column, channel
+    boxes_xyxy: Tensor  # of all crops together
+    box_crop: Tensor  # the crop that each box is in
+    judged: Tensor  # crop, row, column at stride 8: False where a doubtful object lies
+    cover: Tensor  # crop, channel, row, column at stride 8
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(tensor.to(device) for tensor in self))
+
+
+@dataclass(frozen=True)
+class Source:
+    examples: Sequence[Example]
+    weight: float
+    augmentation: Augmentation
+
+
+def draw_batch(rng: Generator, sources: Sequence[Source], count: int, side: int) -> Batch:
+    weights = np.array([source.weight for source in sources])
+    crops = []
+    for chosen in rng.choice(len(sources), count, p=weights / weights.sum()):
+        source = sources[chosen]
+        example = source.examples[rng.integers(len(source.examples))]
+        crops.append(random_crop(rng, example, side, source.augmentation))
+    judged = np.ones((count, side // 8, side // 8), bool)
+    for cells, crop in zip(judged, crops, strict=True):
+        for x0, y0, x1, y1 in (crop.doubtful_xyxy / 8 + [-0.2, -0.2, 1.2, 1.2]).astype(int):
+            cells[y0:y1, x0:x1] = False
+    arrays = (
+        np.stack([crop.rgb for crop in crops]),
+        np.vstack([crop.boxes_xyxy for crop in crops]),
+        np.repeat(np.arange(count), [len(crop.boxes_xyxy) for crop in crops]),
+        judged,
+        np.stack([crop.cover for crop in crops]).transpose(0, 3, 1, 2),
+    )
+    return Batch(*map(torch.from_numpy, arrays))

@@ -1,0 +1,129 @@
+"""The one training loop: resumable, within a time budget, on any device, for any network."""
+
+import copy
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from rootknot.files import atomically
+from rootknot.training.batches import Batch, Source, draw_batch
+from rootknot.training.optimisers import Method, Optimiser
+
+_SAVE_EVERY_S = 45
+_FEWEST_FOR_NORM = 8  # crops in a batch; the statistics of fewer would mislead batch norm
+
+
+@dataclass(frozen=True)
+class Phase:
+    until: float  # share of the budget
+    side: int
+    crops: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Training ends after `minutes` or `steps`, whichever comes first."""
+
+    minutes: float
+    rate: float
+    phases: Sequence[Phase]
+    steps: float = float("inf")
+    method: Method = "muon"
+    keep_norm: bool = False  # leave batch norm's statistics as they were learned
+    seed: int = 0
+
+    def rate_at(self, step: int, done: float) -> float:
+        """A short warm-up, a plateau, and a straight line down."""
+        warm = max((step + 1) / 60, done / 0.05)
+        return self.rate * min(warm, 1, 0.01 + (1 - done) / 0.7)
+
+
+@dataclass
+class Progress:
+    step: int = 0
+    seconds: float = 0.0
+    done: float = 0.0
+    loss: float = 0.0
+
+
+def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
+    """bfloat16 doubles the speed where the hardware has it, and is far slower elsewhere."""
+    if device.type == "cuda":
+        fast = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        fast = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16) if fast else nullcontext()
+
+
+def _follow(average: nn.Module, network: nn.Module, step: int) -> None:
+    share = max(1 / 300, 8 / (step + 8))
+    for mean, value in zip(
+        average.state_dict().values(), network.state_dict().values(), strict=True
+    ):
+        if mean.is_floating_point():
+            mean.lerp_(value, share)
+
+
+def fit(
+    network: nn.Module,
+    loss_of: nn.Module,
+    sources: Sequence[Source],
+    plan: Plan,
+    checkpoint: Path,
+    device: torch.device,
+    report: Callable[[Progress], None],
+) -> Progress:
+    """Train `network`, going on from `checkpoint`. It ends on the CPU, with averaged weights."""
+    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    loss_of.to(device)
+    average, optimiser = copy.deepcopy(network), Optimiser(network, plan.method)
+    stateful: list[nn.Module | torch.optim.Optimizer] = [average, network, *optimiser.parts]
+    now = Progress()
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, map_location=device, weights_only=True)
+        for thing, state in zip(stateful, saved["states"], strict=True):
+            thing.load_state_dict(state)
+        now = Progress(**saved["progress"])
+
+    def save() -> None:
+        with atomically(checkpoint) as file:
+            torch.save({"states": [s.state_dict() for s in stateful], "progress": vars(now)}, file)
+
+    with ThreadPoolExecutor(1) as loader:
+
+        def order(step: int) -> Future[Batch]:
+            phase = next((p for p in plan.phases if now.done < p.until), plan.phases[-1])
+            rng = np.random.default_rng([plan.seed, step])
+            return loader.submit(draw_batch, rng, sources, phase.crops, phase.side)
+
+        coming, saved_at = order(now.step), now.seconds
+        while now.done < 1:
+            started = time.monotonic()
+            batch, coming = coming.result().to(device), order(now.step + 1)
+            network.train(not plan.keep_norm and len(batch.rgb) >= _FEWEST_FOR_NORM)
+            with mixed_precision(device):
+                outputs = network(batch.rgb)
+            loss = loss_of(outputs, batch)
+            network.zero_grad()
+            loss.backward()
+            if nn.utils.clip_grad_norm_(network.parameters(), 10).isfinite():
+                optimiser.step(plan.rate_at(now.step, now.done))
+                _follow(average, network, now.step)
+                now.loss += (loss.item() - now.loss) * max(0.02, 1 / (now.step + 1))
+            now.step += 1
+            now.seconds += time.monotonic() - started
+            now.done = min(max(now.seconds / 60 / plan.minutes, now.step / plan.steps), 1)
+            if now.done == 1 or now.seconds - saved_at > _SAVE_EVERY_S:
+                save()
+                saved_at = now.seconds
+            report(now)
+    network.load_state_dict(average.state_dict())
+    network.cpu().eval()
+    return now

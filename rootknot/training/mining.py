@@ -1,0 +1,34 @@
+"""Find where a model sees galls that are not there, so that training can dwell on those places."""
+
+import numpy as np
+import torch
+
+from rootknot.arrays import Array
+from rootknot.detection.boxes import Detections, centres, contains
+from rootknot.detection.merging import suppress
+from rootknot.networks.yolov5 import Decoded, YoloV5
+from rootknot.training.examples import Example
+from rootknot.training.loop import mixed_precision
+
+_WORRYING = 0.35  # confidence
+
+
+def mistakes(found: Detections, boxes_xyxy: Array, doubtful_xyxy: Array) -> Array:
+    """The centres of false detections, the surest of them repeated so as to be drawn more."""
+    found = found.above(_WORRYING)
+    found = found[~contains(np.vstack([boxes_xyxy, doubtful_xyxy]), centres(found.xyxy)).any(1)]
+    repeats = 1 + (found.confidence - _WORRYING) // 0.07
+    return np.repeat(centres(found.xyxy), repeats.astype(int), axis=0)
+
+
+def mine(network: YoloV5, example: Example, device: torch.device) -> Array:
+    """The mistakes that a network in training makes on one example."""
+    rgb = np.asarray(example.pixels())
+    rgb = rgb[: len(rgb) // 32 * 32, : rgb.shape[1] // 32 * 32].copy()
+    with torch.no_grad(), mixed_precision(device):
+        decoded = Decoded(network).eval().to(device)
+        boxes, scores, _ = (
+            t[0].cpu().numpy() for t in decoded(torch.from_numpy(rgb)[None].to(device))
+        )
+    found = suppress(Detections(boxes, scores.max(1), scores.argmax(1)).above(_WORRYING))
+    return mistakes(found, example.boxes_xyxy, example.doubtful_xyxy)

@@ -1,0 +1,1 @@
+"""Sheets, plant identity, scales and statistics: plain functions on tables."""

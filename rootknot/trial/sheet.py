@@ -1,0 +1,164 @@
+"""Read a breeder's sheet of plants, and refuse what is wrong or ambiguous in it."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from openpyxl.utils import get_column_letter
+
+from rootknot.errors import RootknotError
+from rootknot.stored import Record
+from rootknot.trial.cells import DateText, NumberText, read_grids
+from rootknot.trial.headers import Table, find_table
+
+TRIAL_ROLES = ("plant", "cultivar", "block", "treatment", "root_weight", "photo")
+_NOT_MEASURED = {"", "na", "n/a", "n.a.", "#n/a", "nan", "nd", "null", "none", "-", "–", "—", "."}
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_ONCE_AN_ID = re.compile(
+    rf"\d\d?-({_MONTHS})|({_MONTHS})-\d\d|\d\d?月\d\d?日|\d[.,]\d+e\+\d\d", re.I
+)
+
+
+class Plant(Record):
+    id: str
+    cultivar: str | None = None
+    block: str | None = None
+    treatment: str | None = None
+    root_weight: float | None = None
+    galls: float | None = None  # a lab's own count, for checking a model
+    photos: tuple[str, ...] = ()  # as the sheet lists them
+    other: dict[str, int | float | str] = {}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    plants: list[Plant]
+    notes: list[str]
+
+
+def _names(table: Table, role: str) -> dict[int, str]:
+    """A column of names, which every row must fill unless none does."""
+    column = table.roles.get(role, 0)
+    names = {number: row.get(column, "") for number, row in table.rows.items()}
+    if not any(names.values()):
+        return {}
+    for number, name in names.items():
+        if not name:
+            raise table.error(
+                number, column, f"the {role} is empty. Fill it in, or delete the row."
+            )
+        # A treatment or block may well be a date; a plant or cultivar that is one was 1-2.
+        if isinstance(name, DateText) and role in ("plant", "cultivar"):
+            raise table.error(
+                number,
+                column,
+                f"Excel has turned this {role} into the date {name}. "
+                "Format the column as Text, and type it again.",
+            )
+        if _ONCE_AN_ID.fullmatch(name) and role in ("plant", "cultivar"):
+            table.notes.append(
+                f"The {role} '{name}' in cell {get_column_letter(column)}{number} of the sheet "
+                "looks like a name that Excel has turned into a date or a number."
+            )
+    if role == "plant":
+        return names
+    spellings: dict[str, str] = {}
+    for name, _ in Counter(names.values()).most_common():
+        spellings.setdefault(name.casefold(), name)
+    return {number: spellings[name.casefold()] for number, name in names.items()}
+
+
+def _amounts(table: Table, role: str) -> dict[int, float]:
+    column, amounts = table.roles.get(role, 0), {}
+    texts = {number: row.get(column, "") for number, row in table.rows.items()}
+    # Elsewhere in the column, 1,25 shows that the comma in 1,250 is a decimal one.
+    decimal_marks = set(re.findall(r"([.,])(?:\d{1,2}|\d{4,})\b", " ".join(texts.values())))
+    for number, text in texts.items():
+        if text.casefold() in _NOT_MEASURED:
+            continue
+        digits = re.sub(r"\s*g$", "", text) if role == "root_weight" else text
+        if not re.fullmatch(r"\d{1,9}([.,]\d*)?|[.,]\d+", digits, re.ASCII):
+            raise table.error(number, column, f"'{text}' is not a number of zero or more.")
+        grouped = re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}", digits)
+        if grouped and not isinstance(text, NumberText) and grouped[1] not in decimal_marks:
+            if role == "galls" or grouped[1] == ",":  # no root weighs 1.250 kilograms
+                problem = f"'{text}' could be in thousands or have decimals. Type it another way."
+                raise table.error(number, column, problem)
+        amounts[number] = float(digits.replace(",", "."))
+    return amounts
+
+
+def _as_number(text: str) -> int | float | None:
+    """Only where nothing is lost by it: 007, 1.10 and 1,250 stay text."""
+    if re.fullmatch(r"-?(0|[1-9]\d{0,10})", text, re.ASCII):
+        return int(text)
+    if re.fullmatch(r"-?(0|[1-9]\d{0,10})(\.\d*[1-9]|,(?!\d{3}$)\d*[1-9]|[.,]0)", text, re.ASCII):
+        return float(text.replace(",", "."))
+    return None
+
+
+def _other_columns(table: Table) -> dict[int, dict[str, int | float | str]]:
+    other: dict[int, dict[str, int | float | str]] = {number: {} for number in table.rows}
+    used: set[str] = set()
+    for column, header in table.headers.items():
+        if column not in table.roles.values():
+            name = f"{header} ({get_column_letter(column)})" if header in used else header
+            used.add(header)
+            texts = {number: row[column] for number, row in table.rows.items() if column in row}
+            numbers = {n: v for n, text in texts.items() if (v := _as_number(text)) is not None}
+            for number, value in (numbers if len(numbers) == len(texts) else texts).items():
+                other[number][name] = value
+    return other
+
+
+def _refuse_shifted_rows(table: Table) -> None:
+    if table.path.suffix.lower().startswith(".xls"):
+        return
+    for number, row in table.rows.items():
+        if (last := max(row)) > max(table.headers):
+            problem = (
+                "this value has no header. Is there a separator inside one of the row's values?"
+            )
+            raise table.error(number, last, problem)
+
+
+def read_sheet(
+    path: Path,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    roles: tuple[str, ...] = TRIAL_ROLES,
+) -> Sheet:
+    table = find_table(path, read_grids(path, encoding), roles, columns or {})
+    if not table.rows:
+        raise RootknotError(f"{path} lists no plants.")
+    _refuse_shifted_rows(table)
+    ids = _names(table, "plant") or {
+        number: str(PurePosixPath(name.replace("\\", "/")).with_suffix(""))
+        for number, name in _names(table, "photo").items()
+    }
+    if not ids:
+        raise RootknotError(f"The column of plant IDs in {path} is empty.")
+    fields: dict[str, Mapping[int, object]] = {"id": ids, "other": _other_columns(table)}
+    fields |= {role: _names(table, role) for role in ("cultivar", "block", "treatment")}
+    fields |= {role: _amounts(table, role) for role in ("root_weight", "galls")}
+    plants: dict[str, Plant] = {}
+    first_rows: dict[str, int] = {}
+    for number, row in table.rows.items():
+        listed = re.split(r"\s*[;|]\s*", row.get(table.roles.get("photo", 0), ""))
+        values = {name: column.get(number) for name, column in fields.items()}
+        plant = Plant.model_validate(values | {"photos": [name for name in listed if name]})
+        if earlier := plants.get(plant.id):
+            # A plant may take a row per photo, if the rows agree on all else that we read.
+            own = {"photos", "other"}
+            same = earlier.model_dump(exclude=own) == plant.model_dump(exclude=own)
+            if not (same and plant.photos and set(plant.photos).isdisjoint(earlier.photos)):
+                raise RootknotError(
+                    f"{path}: the plant ID '{plant.id}' is a duplicate, in rows "
+                    f"{first_rows[plant.id]} and {number}. Each plant needs an ID of its own."
+                )
+            plant = earlier.model_copy(update={"photos": earlier.photos + plant.photos})
+        plants[plant.id] = plant
+        first_rows.setdefault(plant.id, number)
+    return Sheet(list(plants.values()), table.notes)
