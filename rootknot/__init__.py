@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 from rootknot.errors import RootknotError
 
 if TYPE_CHECKING:
-    from rootknot.pipeline.counting import count
-    from rootknot.pipeline.reporting import galls, load
+    from rootknot.pipeline.counting import count, leaves
+    from rootknot.pipeline.tabulating import boxes, load
     from rootknot.reports.report import Report
 
-__all__ = ["Report", "RootknotError", "count", "galls", "load"]
+__all__ = ["Report", "RootknotError", "boxes", "count", "leaves", "load"]
 _HOMES = {
     "count": "pipeline.counting",
-    "galls": "pipeline.reporting",
-    "load": "pipeline.reporting",
+    "leaves": "pipeline.counting",
+    "boxes": "pipeline.tabulating",
+    "load": "pipeline.tabulating",
     "Report": "reports.report",
 }
 

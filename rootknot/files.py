@@ -1,4 +1,4 @@
-"""Write a file whole or not at all, name it by its content, and bound its size."""
+"""Safe handling of files: atomic writes, locks, content digests and size limits."""
 
 import hashlib
 import os
@@ -8,9 +8,15 @@ from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
 
+from filelock import FileLock, Timeout
+
 from rootknot.errors import RootknotError
 
 PARTIAL_PATTERN = ".rootknot-*.part"
+
+
+class BusyError(RootknotError):
+    """Another run holds the lock."""
 
 
 @contextmanager
@@ -28,6 +34,17 @@ def atomically(path: Path) -> Iterator[BinaryIO]:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def exclusively(lock_file: Path, busy: str) -> Iterator[None]:
+    """Hold a lock, which the system lets go of if the process dies."""
+    try:
+        lock = FileLock(lock_file).acquire(timeout=0)
+    except Timeout as error:
+        raise BusyError(f"{busy} Let it finish, then try again.") from error
+    with lock:
+        yield
 
 
 def digest_of(path: Path) -> str:

@@ -34,10 +34,13 @@ def ious(a_xyxy: Array, b_xyxy: Array) -> Array:
 
 def contains(xyxy: Array, points_xy: Array) -> Array:
     """Whether each point (rows) lies in each box (columns)."""
-    inside: Array = ((points_xy[:, None] >= xyxy[:, :2]) & (points_xy[:, None] < xyxy[:, 2:])).all(
-        2
-    )
-    return inside
+    points = points_xy[:, None]
+    return np.asarray(((points >= xyxy[:, :2]) & (points < xyxy[:, 2:])).all(2))
+
+
+def centred_in(xyxy: Array, regions_xyxy: Array) -> Array:
+    """Whether each box has its centre in any of the regions."""
+    return np.asarray(contains(regions_xyxy, centres(xyxy)).any(1))
 
 
 def as_boxes(rows: Sequence[Sequence[float]] | Array) -> Array:

@@ -1,4 +1,4 @@
-"""Detect in a whole photo: choose its scale, tile it, run the tiles and merge them."""
+"""Detect galls in a photo: choose its scale, tile it, run the tiles and merge them."""
 
 import math
 from dataclasses import dataclass
@@ -12,7 +12,6 @@ from rootknot.detection.cover import Cover
 from rootknot.detection.merging import merge_tiles, suppress
 from rootknot.detection.runtimes import Runtime, TileOutput
 from rootknot.detection.tiling import CELL, TILE, Tile, lines_in, tiles_of
-from rootknot.errors import RootknotError
 
 FAINTEST = 0.1  # the least confidence worth keeping as a candidate
 _ROOT_WIDTH = 8.0  # pixels; the working scale makes the typical root this wide, within limits
@@ -53,8 +52,6 @@ def _run(runtime: Runtime, rgb: Array, tiles: list[Tile]) -> tuple[Detections, C
     for start in range(0, len(tiles), _BATCH):
         batch = tiles[start : start + _BATCH]
         for tile, output in zip(batch, runtime([t.cut_from(rgb) for t in batch]), strict=True):
-            if not np.isfinite(output.scores).all():  # or it would pass for a clean root
-                raise RootknotError("The model gives no numbers: its weights are damaged.")
             cells[tile.core_cells()] = output.cover[tile.core_cells(tile.window[:2])]
             per_tile.append(_boxes(output, tile))
     return merge_tiles(tiles, per_tile), Cover(cells)

@@ -15,7 +15,9 @@ _VOTING_IOU = 0.6
 _CUT_MARGIN = 4  # a box this near a tile's inner edge may go on beyond it
 
 
-def suppress(found: Detections) -> Detections:
+def suppress(
+    found: Detections, same_iou: float = _SAME_IOU, nested_iou: float = _NESTED_IOU
+) -> Detections:
     """Keep the surest box of each cluster, placed at the cluster's weighted mean."""
     found = found[np.argsort(-found.confidence, kind="stable")]
     left, sizes, kept, boxes = np.arange(len(found)), areas(found.xyxy), [], found.xyxy.copy()
@@ -28,7 +30,7 @@ def suppress(found: Detections) -> Detections:
         boxes[best] = votes @ rivals / votes.sum()
         kept.append(best)
         nested = shared > _NESTED_SHARE * np.minimum(sizes[best], sizes[left])
-        left = left[iou < np.where(nested, _NESTED_IOU, _SAME_IOU)]
+        left = left[iou < np.where(nested, nested_iou, same_iou)]
     return found.with_boxes(boxes)[np.array(kept, int)]
 
 

@@ -11,6 +11,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from rootknot.detection.tiling import TILE
 from rootknot.errors import RootknotError
 from rootknot.files import atomically, digest_of, refuse_over
 from rootknot.stored import Record, Stored
@@ -20,8 +21,11 @@ LIMIT_MB = 200
 _INFO, _GRAPH = "model.json", "graph.onnx"
 
 
-class Design(Record):
-    """The arguments that build the network."""
+Subject = Literal["galls", "leaves"]
+
+
+class GallDesign(Record):
+    """The arguments that build YOLOv5s-CMS."""
 
     anchors_wh: list[tuple[float, float]] = Field(min_length=9, max_length=9)
     width: float = Field(default=1.0, gt=0, le=2)
@@ -29,13 +33,31 @@ class Design(Record):
     coordinate: bool = True
 
 
+class LeafDesign(Record):
+    """The arguments that build DM-YOLO, and the side of the square that it looks at."""
+
+    side: int = Field(ge=64, le=1280, multiple_of=32)
+    size: Literal["n", "s"] = "n"
+    multicat: bool = True
+    c2fe: bool = True
+    ad_c2f: bool = True
+
+
 class ModelInfo(Stored):
-    network: Literal["yolov5"] = "yolov5"
-    design: Design
-    classes: list[str] = Field(min_length=1)
+    design: GallDesign | LeafDesign
+    classes: list[str] = Field(min_length=1, max_length=100)
     threshold: float = Field(gt=0, lt=1)
     provenance: list[str]  # what it learned from, a line for each round of training
     trained_on: list[str] = []  # digests of a lab's photos, which evaluation leaves out
+
+    @property
+    def subject(self) -> Subject:
+        return "leaves" if isinstance(self.design, LeafDesign) else "galls"
+
+    @property
+    def side(self) -> int:
+        """Of the square that the network takes."""
+        return self.design.side if isinstance(self.design, LeafDesign) else TILE
 
 
 @dataclass(frozen=True)
@@ -44,6 +66,10 @@ class Model:
     digest: str
     info: ModelInfo
     graph: bytes
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.stem} [{self.digest[:8]}]"
 
 
 def shipped_models() -> dict[str, Path]:
@@ -58,7 +84,7 @@ def load_model(name_or_file: str | Path) -> Model:
     path = shipped.get(str(name_or_file), Path(name_or_file))
     if not path.is_file():
         raise RootknotError(
-            f"There is no model '{name_or_file}'. Give a model file, or one of: {', '.join(shipped)}."
+            f"There is no model '{name_or_file}'. Give a file, or one of: {', '.join(shipped)}."
         )
     refuse_over(path, LIMIT_MB)
     try:

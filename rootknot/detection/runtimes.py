@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+import numpy as np
 import onnxruntime
 
 from rootknot.arrays import Array
@@ -16,7 +17,13 @@ from rootknot.errors import RootknotError
 class TileOutput(NamedTuple):
     xyxy: Array  # one box per anchor and cell
     scores: Array  # box, class
-    cover: Array  # row, column, (root share, gall share, log2 root width)
+    cover: Array = np.zeros(0)  # of galls: row, column, (root share, gall share, log2 root width)
+
+
+def checked(outputs: Sequence[Array]) -> TileOutput:
+    if not all(np.isfinite(output).all() for output in outputs):  # or it would pass for no galls
+        raise RootknotError("The model gives no numbers: its weights are damaged.")
+    return TileOutput(*outputs)
 
 
 Runtime = Callable[[Sequence[Array]], list[TileOutput]]
@@ -39,10 +46,12 @@ class OnnxRuntime:
             )
         except Exception as error:  # its errors share no narrower base
             raise RootknotError(f"The network in {model.path} cannot be run: {error}") from error
+        if [i.shape for i in self._session.get_inputs()] != [[1, *[model.info.side] * 2, 3]]:
+            raise RootknotError(f"The network in {model.path} does not fit its description.")
         self._pool = ThreadPoolExecutor(min(cores(), 12))  # each takes about 50 MB
 
     def _run(self, tile: Array) -> TileOutput:
-        return TileOutput(*(output[0] for output in self._session.run(None, {"rgb": tile[None]})))
+        return checked([output[0] for output in self._session.run(None, {"rgb": tile[None]})])
 
     def __call__(self, tiles: Sequence[Array]) -> list[TileOutput]:
         return list(self._pool.map(self._run, tiles))

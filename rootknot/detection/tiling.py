@@ -65,4 +65,4 @@ def lines_in(rgb: Array) -> Array:
     long[0] = False
     cells = math.ceil(width / CELL), math.ceil(height / CELL)
     mask = (long.astype(np.uint8) * 255)[labels]
-    return cv2.resize(mask, cells, interpolation=cv2.INTER_AREA) > 0
+    return np.asarray(cv2.resize(mask, cells, interpolation=cv2.INTER_AREA) > 0)

@@ -9,14 +9,23 @@ import torch
 from onnx import numpy_helper
 
 from rootknot.arrays import Array
-from rootknot.detection.model_file import Model
-from rootknot.detection.runtimes import TileOutput
+from rootknot.detection.model_file import Model, ModelInfo
+from rootknot.detection.runtimes import TileOutput, checked
 from rootknot.errors import RootknotError
-from rootknot.networks.yolov5 import Decoded, YoloV5
+from rootknot.networks.dm_yolo import DmYolo
+from rootknot.networks.network import Decoded, Network
+from rootknot.networks.yolov5 import YoloV5
 
 
-def load_network(model: Model) -> YoloV5:
-    network = YoloV5(**model.info.design.model_dump())
+def new_network(info: ModelInfo) -> Network:
+    arguments = info.design.model_dump(exclude={"side"})
+    return (
+        DmYolo(len(info.classes), **arguments) if info.subject == "leaves" else YoloV5(**arguments)
+    )
+
+
+def load_network(model: Model) -> Network:
+    network = new_network(model.info)
     try:
         stored = {t.name: t for t in onnx.load_from_string(model.graph).graph.initializer}
         weights = {
@@ -40,4 +49,4 @@ class TorchRuntime:
         with self._turn, torch.inference_mode():
             batch = torch.from_numpy(np.stack(tiles)).to(self._device)
             outputs = [output.cpu().numpy() for output in self._network(batch)]
-        return [TileOutput(*parts) for parts in zip(*outputs, strict=True)]
+        return [checked(parts) for parts in zip(*outputs, strict=True)]

@@ -21,6 +21,7 @@ class BoxScores(Record):
     f1: float | None
     map50: float | None
     map50_95: float | None
+    map50_any_class: float | None = None  # where there are several classes
 
 
 @dataclass(frozen=True)
@@ -55,19 +56,24 @@ def _average_precision(ranked: Array, true_count: int) -> float:
     return float(best_from_here[np.searchsorted(hits / true_count, np.linspace(0, 1, 101))].mean())
 
 
-def box_scores(photos: Sequence[Matched], threshold: float) -> BoxScores:
-    """Precision, recall and F1 are at `threshold` and an IoU of 0.5."""
-    confidence = np.concatenate([photo.confidence for photo in photos])
-    outcome = np.hstack([photo.outcome for photo in photos])
-    true_count = sum(photo.true_count for photo in photos)
-    counted = outcome[0, confidence >= threshold]
-    hits, judged = int((counted == _HIT).sum()), int((counted != _IGNORED).sum())
-    ranked = outcome[:, np.argsort(-confidence, kind="stable")]
-    precisions = [_average_precision(row, true_count) for row in ranked] if true_count else []
+def box_scores(classes: Sequence[Sequence[Matched]], threshold: float) -> BoxScores:
+    """From each class's photos. Precision, recall and F1 are at `threshold` and an IoU of 0.5."""
+    hits = judged = true_count = 0
+    precisions = []  # class, IoU threshold
+    for photos in classes:
+        confidence = np.concatenate([photo.confidence for photo in photos])
+        outcome = np.hstack([photo.outcome for photo in photos])
+        counted, true = outcome[0, confidence >= threshold], sum(p.true_count for p in photos)
+        hits += int((counted == _HIT).sum())
+        judged += int((counted != _IGNORED).sum())
+        true_count += true
+        if true:
+            ranked = outcome[:, np.argsort(-confidence, kind="stable")]
+            precisions.append([_average_precision(row, true) for row in ranked])
     return BoxScores(
         precision=hits / judged if judged else None,
         recall=hits / true_count if true_count else None,
         f1=2 * hits / (judged + true_count) if judged + true_count else None,
-        map50=precisions[0] if precisions else None,
+        map50=np.mean(precisions, 0)[0] if precisions else None,
         map50_95=float(np.mean(precisions)) if precisions else None,
     )

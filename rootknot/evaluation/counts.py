@@ -16,20 +16,24 @@ class CountScores(Record):
     mean_error: float
     mean_error_pct: float | None  # where the true count is above RELATIVE_ABOVE
     concordance: float | None  # Lin's
-    same_class: float  # share
+    same_class: float | None  # share; None without a scale
 
 
-def count_scores(true: Array, counted: Array, scale: Scale) -> CountScores:
+def count_scores(true: Array, counted: Array, scale: Scale | None) -> CountScores:
     error, many = counted - true, true > RELATIVE_ABOVE
     spread = true.var() + counted.var() + error.mean() ** 2
     covariance = np.mean((true - true.mean()) * (counted - counted.mean()))
-    same = [scale.grade(a) == scale.grade(b) for a, b in zip(true, counted, strict=True)]
+    same = (
+        [scale.grade(a) == scale.grade(b) for a, b in zip(true, counted, strict=True)]
+        if scale
+        else []
+    )
     return CountScores(
         bias=error.mean(),
         mean_error=np.abs(error).mean(),
         mean_error_pct=100 * np.abs(error[many] / true[many]).mean() if many.any() else None,
         concordance=2 * covariance / spread if spread and len(true) > 1 else None,
-        same_class=float(np.mean(same)),
+        same_class=float(np.mean(same)) if same else None,
     )
 
 

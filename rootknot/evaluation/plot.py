@@ -3,24 +3,33 @@
 from itertools import pairwise
 from typing import BinaryIO
 
+import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from rootknot.arrays import Array
 from rootknot.trial.scale import Scale
 
 
-def plot_counts(file: BinaryIO, true: Array, counted: Array, scale: Scale, title: str) -> None:
+def plot_counts(file: BinaryIO, plants: pd.DataFrame, scale: Scale | None, title: str) -> None:
+    """`plants` has a `class`, a `true_count` and a `model_count`."""
     figure = Figure(figsize=(6, 6.3), dpi=130, layout="constrained")
     axes = figure.subplots()
-    top = 1.4 * max(true.max(), counted.max(), 10)
-    # Halfway to the next count, so that no point lies on an edge.
-    edges = [grade.up_to + 0.5 for grade in scale.classes if grade.up_to is not None]
-    for number, (low, high) in enumerate(pairwise([-0.4, *(e for e in edges if e < top), top])):
+    top = 1.4 * max(plants["true_count"].max(), plants["model_count"].max(), 10)
+    edges = []
+    if scale:  # halfway to the next count, so that no point lies on an edge
+        edges = [
+            -0.4,
+            *(min((g.up_to if g.up_to is not None else top) + 0.5, top) for g in scale.classes),
+        ]
+    for number, (low, high) in enumerate(pairwise(edges)):
         label = None if number else "same class"
         axes.add_patch(Rectangle((low, low), high - low, high - low, color="#dcefdc", label=label))
     axes.plot([0, top], [0, top], color="grey", linewidth=0.8, label="same count")
-    axes.scatter(true, counted, s=22, color="#1f4e79", alpha=0.75, zorder=3, linewidths=0)
+    for name, own in plants.groupby("class", sort=False):
+        points = own["true_count"], own["model_count"]
+        axes.scatter(
+            *points, s=22, alpha=0.75, zorder=3, linewidths=0, label=None if scale else name
+        )
     ticks = [tick for tick in (0, 1, 3, 10, 30, 100, 300, 1000, 3000) if tick < top]
     for set_scale, set_ticks in (
         (axes.set_xscale, axes.set_xticks),

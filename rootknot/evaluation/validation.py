@@ -20,7 +20,7 @@ class Evaluation(Stored):
     plants: int
     classes: int  # how many classes of the scale the true counts span
     failed: int  # photos that the model could not count
-    counts: CountScores
+    counts: CountScores | None
     boxes: BoxScores | None
 
     @property
@@ -28,12 +28,14 @@ class Evaluation(Stored):
         """Why this does not validate the model, if it does not."""
         if self.rendered:
             return "its photos are rendered"
-        if self.plants < _FEWEST_PLANTS:
+        if self.counts is None or self.plants < _FEWEST_PLANTS:
             return f"it has {self.plants} plants, and needs {_FEWEST_PLANTS}"
+        if self.failed > self.plants / 10:  # the plants that it could count would flatter it
+            return f"the model failed on {self.failed} photos"
         if self.classes < _FEWEST_CLASSES:
             return f"its plants span {self.classes} classes, and need to span {_FEWEST_CLASSES}"
-        if self.counts.same_class < _LEAST_AGREEMENT:
-            return f"{self.counts.same_class:.0%} of classes agree, under {_LEAST_AGREEMENT:.0%}"
+        if (agreed := self.counts.same_class or 0) < _LEAST_AGREEMENT:
+            return f"{agreed:.0%} of classes agree, under {_LEAST_AGREEMENT:.0%}"
         return None
 
 
@@ -44,9 +46,8 @@ def validation_sentence(path: Path, key: str) -> str:
     evaluation = Evaluation.load(file)
     if evaluation.key != key:
         raise RootknotError(f"{file} was made with another model, working scale or release.")
-    if shortfall := evaluation.shortfall:
+    if (shortfall := evaluation.shortfall) or not (counts := evaluation.counts):
         raise RootknotError(f"{file} does not validate the model: {shortfall}.")
-    counts = evaluation.counts
     return (
         f"The model was checked against the lab's own counts of {evaluation.plants} plants: the "
         f"class agreed for {counts.same_class:.0%}, the mean error was {counts.mean_error:.1f} "

@@ -1,26 +1,15 @@
-"""Labelled photos, and how to find them in a folder."""
+"""Labelled photos."""
 
-from collections import defaultdict
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from rootknot.arrays import Array
-from rootknot.detection.boxes import as_boxes, centres, contains
-from rootknot.errors import RootknotError, some
-from rootknot.files import digest_of
-from rootknot.labels.annotation import LIMIT_MB, Annotation, Label, LabelError
-from rootknot.labels.coco import read_coco
-from rootknot.labels.voc import read_voc
-from rootknot.labels.yolo import NAMES_FILE, read_yolo
-from rootknot.photos.decoding import PhotoError, upright_size
-from rootknot.photos.finding import PhotoFile
-
-_SLACK = 0.02  # share of the photo by which a box may stick out
-# For each EXIF orientation: swap the axes, then mirror x, then mirror y.
-_TURNS = {5: (False, False), 6: (True, False), 7: (True, True), 8: (False, True)}
+from rootknot.detection.boxes import Detections, as_boxes, centred_in
+from rootknot.labels.annotation import Label
 
 
 @dataclass(frozen=True)
@@ -35,11 +24,37 @@ class LabelledPhoto:
     def boxes(self, doubtful: bool = False) -> Array:
         return as_boxes([label.xyxy for label in self.labels if label.doubtful == doubtful])
 
+    def truth(self, classes: Sequence[str]) -> Detections:
+        ids = np.array(
+            [classes.index(label.name) for label in self.labels if not label.doubtful], int
+        )
+        return Detections(self.boxes(), np.ones(len(ids)), ids)
+
     def covers(self, xyxy: Array) -> Array:
         if self.regions is None:
             return np.ones(len(xyxy), bool)
-        inside: Array = contains(self.regions, centres(xyxy)).any(1)
-        return inside
+        return centred_in(xyxy, self.regions)
+
+    def parts(
+        self, shape: tuple[int, ...], scale: float | Array = 1
+    ) -> Iterator[tuple[tuple[int, int, int, int], list[Label]]]:
+        """Each labelled window of the photo resized by `scale` to `shape`, with its own labels."""
+        boxes = as_boxes([label.xyxy for label in self.labels]) * scale
+        regions = as_boxes([(0, 0, np.inf, np.inf)]) if self.regions is None else self.regions
+        for region in np.minimum(regions * scale, shape[1::-1] * 2):
+            x0, y0 = map(math.floor, region[:2])
+            x1, y1 = map(math.ceil, region[2:])
+            cut = boxes.clip((x0, y0) * 2, (x1, y1) * 2) - (x0, y0) * 2
+            # A gall that only reaches into the region was not checked with it.
+            outside = ~centred_in(boxes, region[None])
+            yield (
+                (x0, y0, x1, y1),
+                [
+                    Label(tuple(box.tolist()), label.name, label.doubtful or bool(beyond))
+                    for label, box, beyond in zip(self.labels, cut, outside, strict=True)
+                    if min(box[2:] - box[:2]) >= 1
+                ],
+            )
 
 
 @dataclass
@@ -48,112 +63,7 @@ class Dataset:
     problems: list[str] = field(default_factory=list)  # photos left out for a fault
     notes: list[str] = field(default_factory=list)
 
-
-def _upright(annotation: Annotation, photo: Path) -> list[Label]:
-    size_wh, orientation = upright_size(photo)
-    size = np.tile(size_wh, 2)
-    boxes = as_boxes([label.xyxy for label in annotation.labels])
-    if annotation.size_wh == (1, 1):
-        boxes *= size
-    elif annotation.size_wh not in (None, size_wh):
-        if orientation not in _TURNS or annotation.size_wh != size_wh[::-1]:
-            raise LabelError(
-                f"made for an image of {annotation.size_wh}, but the photo is {size_wh}"
-            )
-        # The labelling tool ignored the photo's EXIF rotation.
-        boxes = boxes[:, [1, 0, 3, 2]]
-        boxes = np.where(_TURNS[orientation] * 2, size - boxes[:, [2, 3, 0, 1]], boxes)
-    clipped = boxes.clip(0, size)
-    good = (np.abs(boxes - clipped) <= _SLACK * size).all(1) & (
-        clipped[:, 2:] > clipped[:, :2]
-    ).all(1)
-    if not good.all():
-        raise LabelError(f"box {good.argmin() + 1} is empty or lies outside the photo")
-    rows = zip(annotation.labels, clipped.tolist(), strict=True)
-    return [label._replace(xyxy=tuple(box)) for label, box in rows]
-
-
-_Source = tuple[Path, Annotation | None]  # a label file, and its content if it is COCO
-
-
-def _label_files(folder: Path) -> Iterator[tuple[Path, _Source]]:
-    """Each set of labels, after the path of the photo that it claims, without the suffix."""
-    for file in sorted(folder.rglob("*")):
-        suffix = file.suffix.lower()
-        if any(part.startswith(".") for part in file.relative_to(folder).parts):
-            continue
-        if suffix == ".json" and file.is_file():
-            for name, annotation in read_coco(file).items():
-                yield (file.parent / name).with_suffix(""), (file, annotation)
-        elif suffix in (".xml", ".txt") and file.name != NAMES_FILE:
-            yield file.with_suffix(""), (file, None)
-
-
-def _likeness(a: Path, b: Path) -> int:
-    return len({part.casefold() for part in a.parts} & {part.casefold() for part in b.parts})
-
-
-def _annotation(sources: list[_Source]) -> Annotation:
-    """VOC says the most, so it leads where a photo is labelled in several formats."""
-    sources = sorted(sources, key=lambda source: ".xml.json.txt".index(source[0].suffix.lower()))
-    file, annotation = sources[0]
-    if len(sources) > 1 and sources[1][0].suffix.lower() == file.suffix.lower():
-        raise LabelError(f"labelled in both {file} and {sources[1][0]}")
-    try:
-        if annotation is None and file.stat().st_size > LIMIT_MB * 1e6:
-            raise LabelError(f"over the limit of {LIMIT_MB} MB")
-        return annotation or (read_voc if file.suffix.lower() == ".xml" else read_yolo)(file)
-    except LabelError as error:
-        raise LabelError(f"{file.name}: {error}") from error
-
-
-def read_folder(folder: Path, photos: Sequence[PhotoFile]) -> Dataset:
-    """Labels may lie beside their photos, or anywhere below `folder` under the same name."""
-    namesakes, sources = defaultdict(list), defaultdict(list)
-    for photo in photos:
-        namesakes[photo.path.stem.casefold()].append(photo)
-    dataset, orphans = Dataset(), []
-    for claimed, source in _label_files(folder.absolute()):
-        rivals = namesakes.get(claimed.name.casefold(), [])
-        likeness = [_likeness(claimed.parent, photo.path.parent) for photo in rivals]
-        nearest = [p for p, n in zip(rivals, likeness, strict=True) if n == max(likeness)]
-        if len(nearest) == 1:
-            sources[nearest[0]].append(source)
-        elif nearest:
-            dataset.problems.append(f"{source[0]} fits {nearest[0].name} and {nearest[1].name}.")
-        elif source[0].suffix.lower() != ".txt":
-            orphans.append(claimed.name)
-    for photo in (photo for photo in photos if photo in sources):
-        try:
-            labels = _upright(_annotation(sources[photo]), photo.path)
-            dataset.photos.append(
-                LabelledPhoto(photo.name, photo.path, digest_of(photo.path), labels)
-            )
-        except (LabelError, PhotoError) as error:
-            dataset.problems.append(f"{photo.name} is left out: {error}.")
-    if unlabelled := [photo.name for photo in photos if photo not in sources]:
-        dataset.notes.append(
-            f"Photos with no label file are left out, not taken for clean roots ({len(unlabelled)}):"
-            f" {some(unlabelled)}. A clean root needs a label file with no boxes."
+    def __add__(self, other: "Dataset") -> "Dataset":
+        return Dataset(
+            self.photos + other.photos, self.problems + other.problems, self.notes + other.notes
         )
-    if orphans:
-        dataset.notes.append(f"Labels with no photo ({len(orphans)}): {some(orphans)}.")
-    return dataset
-
-
-def keep_class(dataset: Dataset, wanted: Sequence[str]) -> Dataset:
-    """Labs call galls what they like, so one class name is taken as it is. Several need a choice."""
-    names = {label.name.casefold() for photo in dataset.photos for label in photo.labels}
-    chosen = {name.casefold() for name in wanted}
-    if chosen - names or (not chosen and len(names) > 1):
-        raise RootknotError(
-            f"The labels have the classes: {some(sorted(names), 30)}. "
-            "Say which of them are galls, with --label NAME for each."
-        )
-    photos = [
-        replace(
-            p, labels=[label for label in p.labels if label.name.casefold() in (chosen or names)]
-        )
-        for p in dataset.photos
-    ]
-    return replace(dataset, photos=photos)

@@ -10,7 +10,8 @@ from rootknot.labels.dataset import LabelledPhoto
 
 HELD_OUT = 0.2
 _PART = re.compile(
-    r"(_(jpe?g|png)\.rf\.\w+|[-_ ](crop|tile|patch|piece|part|view|aug|region)[-_ \dxy]*| ?\(\d+\))+$",
+    r"(_(jpe?g|png)\.rf\.\w+"  # as Roboflow names its copies
+    r"|[-_ ](crop|tile|patch|piece|part|view|aug|region)[-_ \dxy]*| ?\(\d+\))+$",
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(?<=\d)([-_ ]([a-z]?\d+|[a-z]))+$", re.IGNORECASE)

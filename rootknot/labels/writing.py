@@ -28,6 +28,7 @@ def write_labelled(
     classes: Sequence[str],
     label_format: Format,
     comment: str = "",
+    quality: int = 93,
 ) -> int:
     """`photos` gives a path without a suffix, pixels and labels. Returns how many it gave."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -37,7 +38,7 @@ def write_labelled(
         size_wh, name = (rgb.shape[1], rgb.shape[0]), f"{stem}.jpg"
         # Upright and without EXIF, so that every tool agrees on where the boxes are.
         with atomically(folder / name) as file:
-            Image.fromarray(rgb).save(file, "JPEG", quality=93, comment=comment)
+            Image.fromarray(rgb).save(file, "JPEG", quality=quality, comment=comment)
         written[name] = Annotation(labels, size_wh)
         if label_format == "voc":
             _write(folder / f"{stem}.xml", voc_bytes(PurePosixPath(name).name, labels, size_wh))

@@ -3,23 +3,41 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from rootknot.labels.annotation import Annotation, Label, LabelError
+import yaml
+
+from rootknot.labels.annotation import LIMIT_MB, Annotation, Label, LabelError
 
 NAMES_FILE = "classes.txt"
+_NAMES_LIMIT_MB = 0.05
 
 
-def _lines(path: Path) -> list[str]:
+def _lines(path: Path, limit_mb: float = LIMIT_MB) -> list[str]:
+    if path.stat().st_size > limit_mb * 1e6:
+        raise LabelError(f"{path.name} is over the limit of {limit_mb} MB")
     try:
         return path.read_text(encoding="utf-8-sig").splitlines()
     except UnicodeError as error:
         raise LabelError(f"{path.name} is not UTF-8 text") from error
 
 
+def _names(folder: Path) -> dict[str, str]:
+    """From labelImg's `classes.txt` or a `data.yaml`, in the folder or just above it."""
+    for place in (folder, *folder.parents[:2]):
+        if (file := place / NAMES_FILE).is_file():
+            return {str(number): name.strip() for number, name in enumerate(_lines(file))}
+        if (file := place / "data.yaml").is_file():
+            try:
+                names = yaml.safe_load("\n".join(_lines(file, _NAMES_LIMIT_MB)))["names"]
+                pairs = names.items() if isinstance(names, dict) else enumerate(names)
+                return {str(n): str(name) for n, name in pairs if isinstance(name, str | int)}
+            except (yaml.YAMLError, KeyError, TypeError, ValueError, RecursionError) as error:
+                raise LabelError(f"{file} does not list the names of classes") from error
+    return {}
+
+
 def read_yolo(path: Path) -> Annotation:
-    """Classes go by the names in a `classes.txt` nearby, or else by their numbers."""
-    listing = next((f for p in path.parents[:3] if (f := p / NAMES_FILE).is_file()), None)
-    names = {str(i): name.strip() for i, name in enumerate(_lines(listing) if listing else [])}
-    labels = []
+    """Classes without a name go by their numbers."""
+    names, labels = _names(path.parent), []
     for number, line in enumerate(_lines(path), 1):
         if not (words := line.replace(",", ".").split()):
             continue

@@ -1,4 +1,4 @@
-"""The convolutional blocks of YOLOv5."""
+"""The convolutional blocks of YOLOv5, some of which YOLOv8 shares."""
 
 import torch
 from torch import Tensor, nn
@@ -7,9 +7,13 @@ from torch import Tensor, nn
 class ConvBlock(nn.Sequential):
     """Convolution, batch norm and SiLU: the paper's CBL."""
 
-    def __init__(self, inputs: int, outputs: int, kernel: int = 1, stride: int = 1) -> None:
+    def __init__(
+        self, inputs: int, outputs: int, kernel: int = 1, stride: int = 1, groups: int = 1
+    ) -> None:
         super().__init__(
-            nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False),
+            nn.Conv2d(
+                inputs, outputs, kernel, stride, (kernel - 1) // 2, groups=groups, bias=False
+            ),
             nn.BatchNorm2d(outputs, eps=1e-3, momentum=0.03),
             nn.SiLU(),
         )

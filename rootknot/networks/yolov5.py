@@ -8,8 +8,8 @@ from torch import Tensor, nn
 
 from rootknot.networks.attention import CBAM, CoordinateAttention
 from rootknot.networks.blocks import C3, SPPF, ConvBlock
+from rootknot.networks.network import STRIDES, Network
 
-STRIDES = (8, 16, 32)
 ANCHORS_PER_LEVEL = 3
 _OUTPUTS = 6  # x, y, w, h, object, and the paper's one class, which says nothing new
 
@@ -28,7 +28,7 @@ def decode_xywh(logits: Tensor, cell_xy: Tensor, anchor_wh: Tensor, stride: int)
     return torch.cat([centre, doubled[..., 2:] ** 2 * anchor_wh], -1)
 
 
-class YoloV5(nn.Module):
+class YoloV5(Network):
     """The paper's network, and beside it a 1×1 `cover` head of ours that maps the root itself.
 
     `width` 1 is size s. With `cbam` and `coordinate` off, it is plain YOLOv5.
@@ -82,9 +82,8 @@ class YoloV5(nn.Module):
         head.bias = nn.Parameter(bias.flatten())
         return head
 
-    def forward(self, rgb: Tensor) -> Logits:
-        """`rgb` is uint8: batch, row, column, channel."""
-        p3 = self.to_p3(rgb.permute(0, 3, 1, 2).float() / 127.5 - 1)
+    def pyramid(self, image: Tensor) -> list[Tensor]:
+        p3 = self.to_p3(image)
         p4 = self.to_p4(p3)
         p5 = self.attention(self.to_p5(p4))
         lateral5 = self.lateral5(p5)
@@ -92,31 +91,24 @@ class YoloV5(nn.Module):
         out3 = self.top_down3(torch.cat([self.upsample(lateral4), p3], 1))
         out4 = self.bottom_up4(torch.cat([self.down3(out3), lateral4], 1))
         skip = p5 if self.attention else lateral5
-        out5 = self.bottom_up5(torch.cat([self.down4(out4), skip], 1))
+        return [out3, out4, self.bottom_up5(torch.cat([self.down4(out4), skip], 1))]
+
+    def predict(self, pyramid: list[Tensor]) -> Logits:
         levels = [
             head(features).float().unflatten(1, (ANCHORS_PER_LEVEL, -1)).permute(0, 1, 3, 4, 2)
-            for head, features in zip(self.heads, (out3, out4, out5), strict=True)
+            for head, features in zip(self.heads, pyramid, strict=True)
         ]
-        return Logits(levels, self.cover(out3).float())
+        return Logits(levels, self.cover(pyramid[0]).float())
 
-
-class Decoded(nn.Module):
-    """A network with its outputs in pixels and probabilities: what every runtime executes."""
-
-    def __init__(self, network: YoloV5) -> None:
-        super().__init__()
-        self.network = network
-
-    def forward(self, rgb: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Boxes (batch, n, xyxy), scores (batch, n, class) and cover (batch, row, column, 3)."""
-        levels, cover = self.network(rgb)
+    def decode(self, logits: Logits) -> tuple[Tensor, ...]:
+        """After boxes and scores comes the cover map: batch, row, column, 3."""
         boxes, scores = [], []
-        for logits, anchors, stride in zip(levels, self.network.anchors_wh, STRIDES, strict=True):
-            rows, columns = (torch.arange(n, device=rgb.device) for n in logits.shape[2:4])
+        for level, anchors, stride in zip(logits.levels, self.anchors_wh, STRIDES, strict=True):
+            rows, columns = (torch.arange(n, device=level.device) for n in level.shape[2:4])
             cells = torch.stack(torch.meshgrid(columns, rows, indexing="xy"), -1)
-            xywh = decode_xywh(logits[..., :4], cells, anchors[:, None, None], stride).flatten(1, 3)
+            xywh = decode_xywh(level[..., :4], cells, anchors[:, None, None], stride).flatten(1, 3)
             centre, half = xywh[..., :2], xywh[..., 2:] / 2
             boxes.append(torch.cat([centre - half, centre + half], -1))
-            scores.append(logits[..., 4:5].sigmoid().flatten(1, 3))
-        cover = torch.cat([cover[:, :2].sigmoid(), cover[:, 2:]], 1).permute(0, 2, 3, 1)
-        return torch.cat(boxes, 1), torch.cat(scores, 1), cover
+            scores.append(level[..., 4:5].sigmoid().flatten(1, 3))
+        cover = torch.cat([logits.cover[:, :2].sigmoid(), logits.cover[:, 2:]], 1)
+        return torch.cat(boxes, 1), torch.cat(scores, 1), cover.permute(0, 2, 3, 1)

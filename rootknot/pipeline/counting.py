@@ -1,10 +1,11 @@
-"""`count`: photos to detections to stored results to scores to reports."""
+"""`count` and `leaves`: photos to detections to stored results to scores to reports."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Concatenate, Literal, ParamSpec
 
 from rootknot.detection.devices import choose_device
 from rootknot.detection.model_file import Model, load_model
@@ -22,18 +23,20 @@ from rootknot.pipeline.trial_file import Entry, Place, TrialFile, standing_of
 from rootknot.reports.report import About, Report
 from rootknot.results.store import Store
 from rootknot.stored import DamagedError
+from rootknot.trial.columns import LEAF_CLASSES, Subject
 from rootknot.trial.rules import Several, settle_rules
 from rootknot.trial.scale import load_scale
 from rootknot.trial.sheet import read_sheet
 
 AnyPath = str | PathLike[str]
+_Options = ParamSpec("_Options")
 
 
 def _detect_missing(
     store: Store, trial: TrialFile, model: Model, device: str, progress: OnProgress
 ) -> TrialFile:
     """Give every readable photo a stored result and an overlay. Returns the trial with errors."""
-    pending, stored, damaged = [], [], []
+    pending, stored, damaged = list[Entry](), list[Entry](), []
     for entry in trial.photos:
         try:
             known = entry.digest is None or store.result(entry.digest, trial.key) is not None
@@ -48,13 +51,14 @@ def _detect_missing(
 
         def detect(entry: Entry) -> None:
             try:
-                rgb = read_photo(entry.place.paths(store.out)[1])
+                rgb = read_photo(entry.place.locate(store.out))
                 entry.path(store.out)  # or the result would be stored under another photo's name
             except PhotoError as error:
                 errors[entry.name] = str(error)
-                return update_overlay(store, trial, entry, None)
+                update_overlay(store, trial, entry, None)
+                return
             measure(rgb).save(store.result_file(str(entry.digest), trial.key))
-            return update_overlay(store, trial, entry, standing_of(store, trial.key, entry), rgb)
+            update_overlay(store, trial, entry, standing_of(store, trial.key, entry), rgb)
 
         list(each(detect, pending, "Counting", progress))
 
@@ -67,7 +71,8 @@ def _detect_missing(
     return trial.model_copy(update={"photos": photos, "notes": trial.notes + notes * bool(damaged)})
 
 
-def count(
+def _run(
+    subject: Subject,
     paths: AnyPath | Sequence[AnyPath],
     out: AnyPath | None = None,
     *,
@@ -80,13 +85,13 @@ def count(
     encoding: str | None = None,
     scale: AnyPath | None = None,
     validation: AnyPath | None = None,
-    model: AnyPath = "galls",
+    model: AnyPath | None = None,
     device: str = "auto",
     working_scale: float | None = None,
     overlays: bool = True,
     progress: OnProgress = quietly,
 ) -> Report:
-    """Do what `rootknot count` does with the options of the same names, and return its tables.
+    """Do what the command of this name does with these options, and return its tables.
 
     Raises `RootknotError` if nothing can be done. A photo that fails has its row in `photos`.
     """
@@ -98,36 +103,58 @@ def count(
     found = find_photos(given, is_ours)
     folder, also = destination(given[0], Path(out) if out else None, Path(sheet) if sheet else None)
     plants = read_sheet(Path(sheet), encoding, columns) if sheet else None
-    rating, loaded = load_scale(Path(scale) if scale else None), load_model(str(model))
+    rating, loaded = load_scale(Path(scale) if scale else None), load_model(str(model or subject))
+    if loaded.info.subject != subject:
+        command = "count" if loaded.info.subject == "galls" else "leaves"
+        raise RootknotError(
+            f"{model} is a model of {loaded.info.subject}. Use `rootknot {command}`."
+        )
+    if subject == "leaves" and (scale or validation or working_scale):
+        raise RootknotError("A scale, a validation and a working scale apply only to galls.")
+    if subject == "leaves" and sorted(loaded.info.classes) != sorted(LEAF_CLASSES):
+        raise RootknotError(f"{model} does not have the classes {', '.join(LEAF_CLASSES)}.")
     key = result_key(loaded, working_scale)
     if device != "auto":
         choose_device(device)
     about = About(
         version=version("rootknot"),
-        model=f"{loaded.path.stem} [{loaded.digest[:8]}]",
+        model=loaded.name,
         provenance=loaded.info.provenance,
         threshold=loaded.info.threshold,
         working_scale=working_scale,
         validation=validation_sentence(Path(validation), key) if validation else None,
     )
     store, entries = Store(folder), entries_of(found.photos, folder, progress)
-    refuse_other_trial(store, "count", entries)
+    refuse_other_trial(store, subject, entries)
     roster = roster_of(entries, plants, id_from == "barcode", store, progress)
     skipped = f"Skipped, as camera RAW or another unread format: {some(found.skipped, 20)}."
     trial = TrialFile(
         photos=entries,
         roster=roster,
-        rules=settle_rules(roster, rating, check, control, several),
+        rules=settle_rules(roster, subject, rating, check, control, several),
         about=about,
         classes=loaded.info.classes,
+        trained_on=loaded.info.trained_on,
         key=key,
         overlays=overlays,
         also=Place.of(also, folder) if also else None,
         notes=[f"{skipped} Save them as JPEG to count them."] if found.skipped else [],
     )
     with store.writing():
-        refuse_other_trial(store, "count", entries)  # another run may have come and gone
+        refuse_other_trial(store, subject, entries)  # another run may have come and gone
         trial.save(store.trial_file)
         trial = _detect_missing(store, trial, loaded, device, progress)
         trial.save(store.trial_file)
         return write_reports(store, trial)
+
+
+def _for(
+    subject: Subject, run: Callable[Concatenate[Subject, _Options], Report]
+) -> Callable[_Options, Report]:
+    """`partial`, keeping the options' types and the docstring."""
+    bound = partial(run, subject)
+    bound.__doc__ = run.__doc__
+    return bound
+
+
+count, leaves = _for("galls", _run), _for("leaves", _run)

@@ -12,9 +12,8 @@ from rootknot.reports import overlays
 from rootknot.results.store import Store
 
 
-def _caption(standing: Standing) -> str:
-    galls = standing.galls
-    count = "no count" if galls is None else f"{galls} gall{'s' * (galls != 1)}"
+def _caption(standing: Standing, subject: str) -> str:
+    count = "no count" if standing.count is None else f"{subject}: {standing.count}"
     return ", ".join(filter(None, [count, standing.state, *standing.result.flags]))
 
 
@@ -29,16 +28,18 @@ def update_overlay(
     path = store.out / overlays.overlay_name(entry.name)
     old = overlays.stamp_of(path)
     if old is None and path.exists():  # the user's own file
-        return None
+        return
     if standing is not None:
-        boxes, caption = standing.boxes.xyxy, _caption(standing)
-        stamp = hashlib.sha256(f"{entry.digest} {caption}".encode() + boxes.tobytes()).hexdigest()
+        boxes, caption = standing.boxes, _caption(standing, trial.rules.subject)
+        content = f"{entry.digest} {caption} {boxes.class_id.tolist()}".encode()
+        stamp = hashlib.sha256(content + boxes.xyxy.tobytes()).hexdigest()
         if stamp == old:
-            return None
+            return
         if trial.overlays:
             with suppress(PhotoError):
                 rgb = read_photo(entry.path(store.out)) if rgb is None else rgb
-                return overlays.draw_overlay(path, rgb, boxes, caption, stamp)
+                overlays.draw_overlay(path, rgb, boxes, trial.classes, caption, stamp)
+                return
     path.unlink(missing_ok=True)
 
 

@@ -53,7 +53,7 @@ def roster_of(
     def clues_of(entry: Entry) -> Clues:
         if entry.digest is None:
             return Clues(entry.name)
-        path = entry.place.paths(store.out)[1]
+        path = entry.place.locate(store.out)
         codes = _stored_barcodes(store, path, entry.digest) if by_barcode else None
         return Clues(entry.name, entry.digest, field_book_id(path) if sheet else None, codes)
 

@@ -1,17 +1,20 @@
 """From one decoded photo to its result."""
 
 import hashlib
+from pathlib import Path
 
 import numpy as np
 
 from rootknot.arrays import Array
-from rootknot.detection.boxes import areas
+from rootknot.detection.boxes import Detections, areas
 from rootknot.detection.detector import Finding, detect
 from rootknot.detection.model_file import Model
-from rootknot.detection.runtimes import Runtime, open_runtime
+from rootknot.detection.runtimes import open_runtime
+from rootknot.detection.whole import detect_whole
 from rootknot.errors import RootknotError
+from rootknot.photos.decoding import read_photo
 from rootknot.photos.quality import View, quality_flags
-from rootknot.results.result import PhotoResult, rows_of
+from rootknot.results.result import PhotoResult, Root, rows_of
 
 _METHOD = 1  # raise it whenever the same photo and model would give another result
 _LEAST_ROOT = 60  # root widths of length; less is a thread or a scratch
@@ -37,19 +40,30 @@ def view_of(finding: Finding, threshold: float) -> View | None:
 class Measurer:
     def __init__(self, model: Model, device: str, scale: float | None = None) -> None:
         self.key = result_key(model, scale)
-        self.runtime: Runtime = open_runtime(model, device)
-        self._threshold, self._scale = model.info.threshold, scale
+        self._runtime, self._info, self._scale = open_runtime(model, device), model.info, scale
 
     def __call__(self, rgb: Array) -> PhotoResult:
-        finding = detect(self.runtime, rgb, self._scale)
-        view = view_of(finding, self._threshold)
+        threshold, root = self._info.threshold, None
+        if self._info.subject == "leaves":
+            found = detect_whole(self._runtime, rgb, self._info.side)
+            flags = [] if (found.confidence.round(3) >= threshold).any() else ["no_leaf"]
+        else:
+            finding = detect(self._runtime, rgb, self._scale)
+            view, scale, cover = view_of(finding, threshold), finding.scale, finding.cover
+            found = finding.candidates if view else Detections.empty()
+            flags = quality_flags(view) if view else ["no_root"]
+            area, galled = cover.root_area / scale**2, cover.galled_area / scale**2
+            root = Root(scale=scale, area=area, galled_area=galled)
+        height, width = rgb.shape[:2]
         return PhotoResult(
-            width=rgb.shape[1],
-            height=rgb.shape[0],
-            rows=rows_of(finding.candidates) if view else [],
-            threshold=self._threshold,
-            scale=finding.scale,
-            root_area=finding.cover.root_area / finding.scale**2,
-            galled_area=finding.cover.galled_area / finding.scale**2,
-            flags=quality_flags(view) if view else ["no_root"],
+            width=width,
+            height=height,
+            rows=rows_of(found),
+            threshold=threshold,
+            root=root,
+            flags=flags,
         )
+
+    def of_file(self, path: Path, digest: str) -> PhotoResult:
+        """In the shape of a look-up among stored results, which goes by the digest."""
+        return self(read_photo(path))

@@ -13,7 +13,7 @@ from rootknot.results.store import FOLDER, Store
 from rootknot.stored import DamagedError, Stored
 
 RESULTS = Path("rootknot-results")
-FILES = ("plants.csv", "cultivars.csv", "photos.csv", "galls.csv", "report.xlsx")
+FILES = ("plants.csv", "cultivars.csv", "photos.csv", "galls.csv", "leaves.csv", "report.xlsx")
 
 
 def is_ours(folder: Path) -> bool:
@@ -43,16 +43,20 @@ def destination(first: Path, out: Path | None, sheet: Path | None) -> tuple[Path
     return folder, also
 
 
-def refuse_other_trial(store: Store, command: str, entries: Sequence[Entry]) -> None:
+def refuse_other_trial(store: Store, subject: str, entries: Sequence[Entry]) -> None:
     if not store.trial_file.exists():
         return
     trial = load_trial(store)
     counted = {entry.digest for entry in trial.photos if not entry.error}
-    if trial.command != command or (counted and counted.isdisjoint(e.digest for e in entries)):
-        raise RootknotError(
-            f"{store.out} holds the results of another trial, with no photo in common. "
-            "Choose another folder with -o."
-        )
+    if trial.rules.subject != subject:
+        other = f"of {trial.rules.subject}"
+    elif counted and counted.isdisjoint(entry.digest for entry in entries):
+        other = "with no photo in common"
+    else:
+        return
+    raise RootknotError(
+        f"{store.out} holds the results of another trial, {other}. Choose another folder with -o."
+    )
 
 
 class _Written(Stored):

@@ -7,7 +7,8 @@ from typing import TypeVar
 from rootknot.detection.runtimes import cores
 
 OnProgress = Callable[[str, float, float], None]  # what is being done, how much, and of how much
-Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 
 def quietly(stage: str, done: float, total: float) -> None:

@@ -44,6 +44,10 @@ class Place(Record):
             for form in (self.relative, self.absolute)
         ]
 
+    def locate(self, out: Path) -> Path:
+        relative, absolute = self.paths(out)
+        return relative if relative.exists() else absolute
+
 
 class Entry(Record):
     name: str
@@ -56,16 +60,16 @@ class Entry(Record):
         for path in self.place.paths(out):
             if path.is_file() and digest_of(path) == self.digest:
                 return path
-        raise PhotoError(f"{self.name} has moved or changed. Run `rootknot count` again.")
+        raise PhotoError(f"{self.name} has moved or changed. Count the photos again.")
 
 
 class TrialFile(Stored):
-    command: str = "count"
     photos: list[Entry]
     roster: Roster
     rules: Rules
     about: About
     classes: list[str]
+    trained_on: list[str]  # digests of the photos that the model learned from
     key: str = Field(pattern="^[0-9a-f]+$")  # of the results that the tables come from
     overlays: bool
     also: Place | None  # a further copy of the workbook or the plant table
@@ -74,12 +78,12 @@ class TrialFile(Stored):
 
 def load_trial(store: Store) -> TrialFile:
     if not store.trial_file.is_file():
-        raise RootknotError(f"{store.out} is not a results folder of `rootknot count`.")
+        raise RootknotError(f"{store.out} is not a results folder of `rootknot count` or `leaves`.")
     try:
         return TrialFile.load(store.trial_file)
     except DamagedError as error:
         raise RootknotError(
-            f"{error} Delete that file and run `rootknot count` again: "
+            f"{error} Delete that file and count the photos again: "
             "detections and corrections are stored apart from it."
         ) from error
 
@@ -101,13 +105,16 @@ class Standing:
         return "" if self.edits is None else self.edits.state
 
     @property
-    def rootless(self) -> bool:
-        """Only the user's word that they counted the whole photo overrules the model here."""
-        return "no_root" in self.result.flags and self.state != "confirmed"
+    def lacking(self) -> str | None:
+        """The flag of a photo with nothing in it to count on."""
+        if self.result.root is None:
+            return None if len(self.boxes) else "no_leaf"
+        # Only the user's word that they counted the whole photo overrules the model here.
+        return None if self.state == "confirmed" else self.result.lacking
 
     @property
-    def galls(self) -> int | None:
-        return None if self.rootless or self.state == "excluded" else len(self.boxes)
+    def count(self) -> int | None:
+        return None if self.lacking or self.state == "excluded" else len(self.boxes)
 
 
 def standing_of(store: Store, key: str, entry: Entry) -> Standing | None:

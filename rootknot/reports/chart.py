@@ -6,23 +6,34 @@ from openpyxl.chart.error_bar import ErrorBars
 from openpyxl.chart.series_factory import SeriesFactory
 from openpyxl.worksheet.worksheet import Worksheet
 
+from rootknot.trial.columns import MILDEWS, Subject
 
-def means_chart(sheet: Worksheet, columns: dict[str, int], rows: range, title: str) -> BarChart:
+_COLOURS = ("5B8C6E", "C9A227")
+
+
+def means_chart(
+    sheet: Worksheet, columns: dict[str, int], rows: range, title: str, subject: Subject
+) -> BarChart:
     def cells(name: str) -> Reference:
         return Reference(sheet, columns[name], rows[0], columns[name], rows[-1])
 
-    series = SeriesFactory(cells("mean_galls"), title="Mean galls")
-    series.cat = AxDataSource(strRef=StrRef(f=str(cells("cultivar"))))
-    series.graphicalProperties.solidFill = "5B8C6E"
-    if "se" in columns:
-        errors = NumDataSource(numRef=NumRef(f=str(cells("se"))))
-        series.errBars = ErrorBars(errBarType="both", errValType="cust", plus=errors, minus=errors)
     chart = BarChart()
-    chart.series.append(series)
-    chart.title, chart.legend = title, None
-    chart.y_axis.title = "Galls per plant (mean ± SE)" if "se" in columns else "Galls per plant"
+    if subject == "galls":
+        axis, errors_of, chart.legend = "Galls per plant", {"mean_galls": "se"}, None
+    else:
+        axis, errors_of = "% of leaves", {f"{name}_pct": f"{name}_se" for name in MILDEWS}
+    for (mean, error), colour in zip(errors_of.items(), _COLOURS, strict=False):
+        series = SeriesFactory(cells(mean), title=mean.removesuffix("_pct").replace("_", " "))
+        series.cat = AxDataSource(strRef=StrRef(f=str(cells("cultivar"))))
+        series.graphicalProperties.solidFill = colour
+        if error in columns:
+            bars = NumDataSource(numRef=NumRef(f=str(cells(error))))
+            series.errBars = ErrorBars(errBarType="both", errValType="cust", plus=bars, minus=bars)
+        chart.series.append(series)
+    chart.title = title
+    chart.y_axis.title = axis + " (mean ± SE)" * any(e in columns for e in errors_of.values())
     chart.title.overlay = chart.y_axis.title.overlay = False  # type: ignore[union-attr]
     chart.x_axis.delete = chart.y_axis.delete = False  # or Excel hides both axes
     chart.y_axis.scaling.min, chart.y_axis.number_format = 0, "0"
-    chart.height, chart.width = 9, min(max(18, 0.5 * len(rows)), 200)
+    chart.height, chart.width = 9, min(max(18, len(rows) // 2), 200)
     return chart

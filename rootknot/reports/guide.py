@@ -5,13 +5,17 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from rootknot.reports.report import Report
 from rootknot.reports.worksheets import BOLD, WRAPPED, paragraph, put, put_table
-from rootknot.trial import columns
 from rootknot.trial.flags import CULTIVAR_FLAGS, FLAGS, Withholds
 
 _EFFECTS = {
     Withholds.NOTHING: "",
     Withholds.RESISTANT: "resistant classes",
     Withholds.ANY: "any class",
+}
+TRANSFORMS = {"galls": "log(galls + 1)", "leaves": "the arcsine of the square root of incidence"}
+_COUNTED = {
+    "galls": ("Galls visible in photographs of the washed roots", "YOLOv5s-CMS"),
+    "leaves": ("Healthy, mildewed and otherwise damaged leaves in photographs", "DM-YOLO"),
 }
 _TRAITS = {
     "galls": "gall count",
@@ -26,24 +30,28 @@ def methods(report: Report) -> str:
     confirmed = (report.plants["reviewed"] == "confirmed").sum()
     edited = (report.plants["reviewed"] == "edited").sum()
     blocks = "block and cultivar" if (report.statistics["source"] == "block").any() else "cultivar"
+    (counted, network), galls = _COUNTED[rules.subject], rules.subject == "galls"
     sentences = {
-        f"Galls visible in photographs of the washed roots of {report.plants['galls'].count()} "
-        f"plants were counted with rootknot {about.version} (YOLOv5s-CMS detector, model "
+        f"{counted} of {report.plants[rules.subject].count()} "
+        f"plants were counted with rootknot {about.version} ({network} detector, model "
         f"{about.model}, confidence threshold {about.threshold:g}).": True,
-        "Counts of the pieces of a root were summed.": rules.several == "pieces",
-        "Counts of several views of a root were averaged.": rules.several == "views",
+        "Counts of the pieces of a plant were summed.": rules.several == "pieces",
+        "Counts of several views of a plant were averaged.": rules.several == "views",
         f"The detections were checked in full on {confirmed} plants, and in part on {edited}.": (
             confirmed + edited
         ),
         f"Plants were classed by their {_TRAITS[rules.scale.trait]}, and cultivars by its mean, "
-        f"on this scale: {rules.scale.name} ({rules.scale.source}).": True,
+        f"on this scale: {rules.scale.name} ({rules.scale.source}).": galls,
+        "A cultivar's incidence is the mean of its plants' shares of affected leaves.": not galls,
         f"{rules.check} was the susceptible check.": rules.check,
-        f"Log(x + 1) of the counts was analysed by ANOVA with {blocks} as fixed effects, within "
-        "each treatment; untransformed means are reported.": len(report.statistics),
+        f"Within each treatment, {TRANSFORMS[rules.subject]} was analysed by ANOVA with {blocks} "
+        "as fixed effects; untransformed means are reported.": len(report.statistics),
         "Plants of a cultivar within a block were averaged first.": blocks != "cultivar",
-        "Cultivars were compared by the Tukey–Kramer test at 5%.": cultivars["letters"].count(),
+        "Cultivars were compared by the Tukey–Kramer test at 5%.": cultivars.filter(like="letters")
+        .count()
+        .sum(),
         "Each cultivar was compared with the check by a t test with Holm's adjustment.": (
-            cultivars["p_vs_check"].count()
+            cultivars.filter(like="p_vs_check").count().sum()
         ),
         about.validation or "The counts were not validated against counts by hand.": True,
     }
@@ -53,30 +61,33 @@ def methods(report: Report) -> str:
 def write_guide(sheet: Worksheet, report: Report) -> None:
     about, rules, scale = report.about, report.rules, report.rules.scale
     described = {
-        "Cultivars": columns.CULTIVAR_COLUMNS,
-        "Plants": columns.PLANT_COLUMNS,
-        "Statistics": columns.STATISTICS_COLUMNS,
+        "Cultivars": report.tables.cultivars,
+        "Plants": report.tables.plants,
+        "Statistics": report.tables.statistics,
     }
     settings = {
         "rootknot": about.version,
         "model": about.model,
         **{f"training {n}": line for n, line in enumerate(about.provenance, 1)},
         "threshold": f"{about.threshold:g}",
-        "working scale": f"{about.working_scale:g}" if about.working_scale else "from root width",
-        "scale": f"{scale.name}. {scale.source}",
         "check": rules.check or "none named",
         "controls": ", ".join(rules.controls) or "none",
         "several photos": rules.several or "one per plant",
     }
+    classes = []
+    if rules.subject == "galls":
+        settings["working scale"] = str(about.working_scale or "from root width")
+        settings["scale"] = f"{scale.name}. {scale.source}"
+        rows = [
+            (g.name, f"up to {g.up_to:g}" if g.up_to is not None else "more", str(g.index))
+            for g in scale.classes
+        ]
+        classes = [
+            pd.DataFrame(rows, columns=["Class", _TRAITS[scale.trait].capitalize(), "Index"])
+        ]
     tables = [
         pd.DataFrame(settings.items(), columns=["Setting", "Value"]),
-        pd.DataFrame(
-            [
-                (g.name, f"up to {g.up_to:g}" if g.up_to is not None else "more", str(g.index))
-                for g in scale.classes
-            ],
-            columns=["Class", _TRAITS[scale.trait].capitalize(), "Index"],
-        ),
+        *classes,
         *(
             pd.DataFrame(
                 [(name, c.method, c.trait, c.scale) for name, c in table.items()],

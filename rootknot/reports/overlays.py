@@ -1,5 +1,6 @@
-"""Each photo with its galls drawn."""
+"""Each photo with its boxes drawn."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -7,13 +8,16 @@ import numpy as np
 from PIL import Image
 
 from rootknot.arrays import Array
+from rootknot.detection.boxes import Detections
 from rootknot.detection.detector import resized
 from rootknot.files import atomically
 
 FOLDER = "overlays"
 _SIGNATURE = b"rootknot overlay "
 _SIDES = (1200, 4000)
-_BOX_RGB = (255, 40, 200)  # no root or usual ground is magenta
+# By class. No root, leaf or usual ground is magenta.
+_COLOURS = [(255, 40, 200), (255, 140, 26), (255, 255, 255), (157, 123, 255)]
+_FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def overlay_name(photo: str) -> str:
@@ -31,18 +35,30 @@ def stamp_of(path: Path) -> str | None:
     return comment.removeprefix(_SIGNATURE).decode() if comment.startswith(_SIGNATURE) else None
 
 
-def draw_overlay(path: Path, rgb: Array, boxes_xyxy: Array, caption: str, stamp: str) -> None:
+def _label(canvas: Array, text: str, x: int, y: int, size: float, colour: Sequence[int]) -> None:
+    weight = round(1.4 * size + 0.5)
+    (width, height), _ = cv2.getTextSize(text, _FONT, size, weight)
+    x = max(min(x, canvas.shape[1] - width - height), 0)
+    cv2.rectangle(canvas, (x, y), (x + width + height, y + 2 * height), (0, 0, 0), cv2.FILLED)
+    corner = (x + height // 2, y + 3 * height // 2)
+    cv2.putText(canvas, text, corner, _FONT, size, colour, weight, cv2.LINE_AA)
+
+
+def draw_overlay(
+    path: Path, rgb: Array, found: Detections, classes: Sequence[str], caption: str, stamp: str
+) -> None:
     side = max(rgb.shape[:2])
     scale = float(np.clip(side, *_SIDES)) / side
-    canvas = resized(rgb, scale).copy()
-    line = max(round(side * scale / 1400), 1)
+    canvas, size = resized(rgb, scale).copy(), side * scale / 1500
+    named = len(classes) > 1
+    line = max(round(size), 1) * (2 if named else 1)
     # Just outside the box, so that the line does not hide a small gall.
-    for box in np.rint(boxes_xyxy * scale + np.array([-1, -1, 1, 1]) * line).astype(int).tolist():
-        cv2.rectangle(canvas, box[:2], box[2:], _BOX_RGB, line)
-    font, size = cv2.FONT_HERSHEY_SIMPLEX, side * scale / 1500
-    (width, height), _ = cv2.getTextSize(caption, font, size, line + 1)
-    cv2.rectangle(canvas, (0, 0), (width + height, 2 * height), (0, 0, 0), cv2.FILLED)
-    corner = (height // 2, 3 * height // 2)
-    cv2.putText(canvas, caption, corner, font, size, (255, 255, 255), line + 1, cv2.LINE_AA)
+    boxes = np.rint(found.xyxy * scale + np.array([-1, -1, 1, 1]) * line).astype(int)
+    for (x0, y0, x1, y1), class_id in zip(boxes.tolist(), found.class_id, strict=True):
+        colour = _COLOURS[class_id % len(_COLOURS)]
+        cv2.rectangle(canvas, (x0, y0), (x1, y1), colour, line)
+        if named:
+            _label(canvas, classes[class_id], x0, y1 - round(40 * size), 0.7 * size, colour)
+    _label(canvas, caption, 0, 0, size, (255, 255, 255))
     with atomically(path) as file:
         Image.fromarray(canvas).save(file, "JPEG", quality=88, comment=_SIGNATURE + stamp.encode())

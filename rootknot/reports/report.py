@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from rootknot.trial.columns import TABLES, Tables
 from rootknot.trial.rules import Rules
 
 
@@ -34,8 +35,18 @@ class Report:
     file_notes: list[str] = field(default_factory=list)  # on result files that were open or edited
 
     @property
+    def tables(self) -> Tables:
+        """What each table's columns mean."""
+        return TABLES[self.rules.subject]
+
+    @property
     def standing(self) -> str:
-        """How far the classes can be trusted."""
+        """How far the results can be trusted."""
+        if self.rules.subject == "leaves":
+            return (
+                "Incidence is the share of leaves with a mildew, not its severity. Other leaf "
+                "spots can be taken for mildew: use it to compare cultivars, not to diagnose."
+            )
         return self.about.validation or (
             "Classes are provisional: this model has not been checked against your own counts "
             "(see `rootknot evaluate`)."

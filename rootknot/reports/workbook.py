@@ -9,28 +9,23 @@ from urllib.parse import quote
 import numpy as np
 import pandas as pd
 from openpyxl import Workbook
-from openpyxl.styles import Font
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
 from rootknot.reports.chart import means_chart
-from rootknot.reports.guide import write_guide
+from rootknot.reports.guide import TRANSFORMS, write_guide
 from rootknot.reports.overlays import overlay_name
 from rootknot.reports.report import Report
-from rootknot.reports.worksheets import BOLD, fill, make_browsable, paragraph, put, put_table
+from rootknot.reports.worksheets import BOLD, fill, font, make_browsable, paragraph, put, put_table
 from rootknot.trial import flags
-from rootknot.trial.columns import (
-    CULTIVAR_COLUMNS,
-    PHOTO_COLUMNS,
-    PLANT_COLUMNS,
-    STATISTICS_COLUMNS,
-)
+from rootknot.trial.columns import MILDEWS
 from rootknot.trial.scale import Scale
 
 _WARNING, _WITHHELD = "FFF4CC", "E3E3E3"
-_LINK = Font(color="0B57B0", underline="single")
+_LINK = font(color="0B57B0", underline="single")
 _CHART_ROWS = 20
 _ALWAYS = {"cultivar", "resistance", "mean_galls", "galls", "gall_index", "flags"}
+_ALWAYS |= {f"{name}_pct" for name in MILDEWS}
 
 
 def _filled(table: pd.DataFrame) -> pd.DataFrame:
@@ -49,10 +44,10 @@ def _class_colours(scale: Scale) -> dict[str, str]:
     return colours
 
 
-def _colour_classes(sheet: Worksheet, column: int, rows: range, scale: Scale) -> None:
+def _colour_classes(sheet: Worksheet, columns: dict[str, int], rows: range, scale: Scale) -> None:
     fills = {name: fill(colour) for name, colour in _class_colours(scale).items()}
-    for row in rows:
-        cell = sheet.cell(row, column)
+    for row in rows if "resistance" in columns else ():
+        cell = sheet.cell(row, columns["resistance"])
         cell.fill = fills.get(str(cell.value)) or fill(_WITHHELD)
 
 
@@ -70,10 +65,10 @@ def _link(sheet: Worksheet, column: int, photos: Iterable[str | None], out: Path
 
 def _cultivars(sheet: Worksheet, report: Report) -> None:
     table, top = _filled(report.cultivars), 3
-    columns = put_table(sheet, table, CULTIVAR_COLUMNS, top)
+    columns = put_table(sheet, table, report.tables.cultivars, top)
     make_browsable(sheet, table, top, frozen=0)
     rows = range(top + 1, top + 1 + len(table))
-    _colour_classes(sheet, columns["resistance"], rows, report.rules.scale)
+    _colour_classes(sheet, columns, rows, report.rules.scale)
     for row in rows if "borderline" in columns else ():
         if (cell := sheet.cell(row, columns["borderline"])).value == "yes":
             cell.fill = fill(_WARNING)
@@ -81,8 +76,10 @@ def _cultivars(sheet: Worksheet, report: Report) -> None:
     if table.empty:
         notes = ["No plant has a cultivar, so there is no ranking. See the Plants sheet.", *notes]
     # A long table pushes the notes out of sight, so the heading says that they are there.
-    below = f" Read the {len(notes)} note(s) below the table, from row {rows.stop + 2}."
-    paragraph(sheet, 1, f"Scale: {report.rules.scale.name}.", span).font = BOLD
+    below = f" Read the notes below the table, from row {rows.stop + 2}."
+    subject = report.rules.subject
+    heading = f"Scale: {report.rules.scale.name}." if subject == "galls" else "Mildew on leaves"
+    paragraph(sheet, 1, heading, span).font = BOLD
     paragraph(sheet, 2, report.standing + below * bool(notes), span).fill = fill(_WARNING)
     if notes:
         put(sheet, rows.stop + 1, 1, "Notes").font = BOLD
@@ -93,26 +90,27 @@ def _cultivars(sheet: Worksheet, report: Report) -> None:
         report.cultivars["treatment"].fillna(""), sort=False
     ):
         own = rows[part.index[0] : part.index[-1] + 1]
-        title = "".join(filter(str.isprintable, str(name))) or "Galls by cultivar"
-        sheet.add_chart(means_chart(sheet, columns, own, title), f"A{row}")
+        title = "".join(filter(str.isprintable, str(name))) or "Cultivar means"
+        sheet.add_chart(means_chart(sheet, columns, own, title, subject), f"A{row}")
         row += _CHART_ROWS
 
 
 def _plants(sheet: Worksheet, report: Report, folder: Path) -> None:
     table = _filled(report.plants)
-    columns = put_table(sheet, table, PLANT_COLUMNS)
+    columns = put_table(sheet, table, report.tables.plants)
     make_browsable(sheet, table)
-    _colour_classes(sheet, columns["resistance"], range(2, len(table) + 2), report.rules.scale)
+    _colour_classes(sheet, columns, range(2, len(table) + 2), report.rules.scale)
     _link(sheet, columns["plant"], report.plant_photos, report.out, folder)
 
 
 def _attention(sheet: Worksheet, report: Report, folder: Path) -> None:
-    table = report.photos.loc[report.photos["flags"] != "", list(PHOTO_COLUMNS)[:5]]
+    shown = ["photo", "plant", report.rules.subject, "flags", "error"]
+    table = report.photos.loc[report.photos["flags"] != "", shown]
     table["meaning"] = [
         " ".join(flags.FLAGS[flag].meaning for flag in flags.split(found))
         for found in table["flags"]
     ]
-    put_table(sheet, table, PHOTO_COLUMNS)
+    put_table(sheet, table, report.tables.photos)
     make_browsable(sheet, table)
     _link(sheet, 1, table["photo"], report.out, folder)
     if table.empty:
@@ -124,9 +122,9 @@ def _statistics(sheet: Worksheet, report: Report) -> None:
         put(sheet, 1, 1, "No test was made: it takes two or more replicated cultivars.")
         return
     table = _filled(report.statistics)
-    put_table(sheet, table, STATISTICS_COLUMNS)
+    put_table(sheet, table, report.tables.statistics)
     make_browsable(sheet, table, frozen=0)
-    text = "ANOVA of log(galls + 1). Letters and comparisons with the check are on the first sheet."
+    text = f"ANOVA of {TRANSFORMS[report.rules.subject]}. The comparisons are on the first sheet."
     paragraph(sheet, len(table) + 3, text, len(table.columns))
 
 

@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Mapping
+from functools import partial
 
 import pandas as pd
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
@@ -12,8 +13,10 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from rootknot.trial.columns import Column
 
-BOLD = Font(bold=True)
+font = partial(Font, name="Calibri", size=11)  # the workbook's own, which a bare Font lacks
+BOLD = font(bold=True)
 WRAPPED = Alignment(wrap_text=True, vertical="top")
+_NUMBER = Alignment(horizontal="right", indent=2)
 _WIDEST = 60
 
 
@@ -54,20 +57,23 @@ def put_table(
     numbers = {str(name): number for number, name in enumerate(table.columns, 1)}
     for name, number in numbers.items():
         header = put(sheet, top, number, name)
-        header.font, header.fill = Font(bold=True, color="FFFFFF"), fill("2F4F3E")
+        header.font, header.fill = font(bold=True, color="FFFFFF"), fill("2F4F3E")
         values = table[name].tolist()
         widest = max((_width(value) for value in values if isinstance(value, str)), default=0)
         decimals = columns[name].decimals if name in columns else None
+        if decimals is not None:  # over its numbers, and clear of the filter's arrow
+            header.alignment = _NUMBER
         if decimals and all(pd.isna(value) or value == int(value) for value in values):
             decimals = 0
         for row, value in enumerate(values, top + 1):
             cell = put(sheet, row, number, value)
             if decimals is not None:
                 cell.number_format = "0." + "0" * decimals if decimals else "0"
+                cell.alignment = _NUMBER
             elif widest > _WIDEST:
                 cell.alignment = WRAPPED
         # The filter's arrow needs room beside the header.
-        width = min(max(_width(name) + 4, widest + 2, 9), _WIDEST)
+        width = min(max(_width(name) + 5, widest + 2, 9), _WIDEST)
         sheet.column_dimensions[get_column_letter(number)].width = width
     return numbers
 

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from rootknot.arrays import Array
-from rootknot.detection.boxes import Detections, as_boxes, centres, contains, ious
+from rootknot.detection.boxes import Detections, as_boxes, centred_in, ious
 from rootknot.stored import Record, Stored
 
 _SAME_IOU = 0.3
@@ -39,8 +39,7 @@ class Edits(Record):
 
     def vouches_for(self, xyxy: Array) -> Array:
         """Which of these boxes lie where the user has checked everything."""
-        inside: Array = contains(as_boxes(self.regions), centres(xyxy)).any(1) | self.confirmed
-        return inside
+        return centred_in(xyxy, as_boxes(self.regions)) | self.confirmed
 
     @property
     def detections(self) -> Detections:
@@ -70,9 +69,9 @@ def boxes_of(found: Detections) -> list[Box]:
     return [Box(xyxy=xyxy, class_id=class_id, confidence=score) for xyxy, class_id, score in rows]
 
 
-def apart_from(found: Detections, rectangles: Sequence[Rectangle]) -> Detections:
+def _apart_from(found: Detections, rectangles: Sequence[Rectangle]) -> Detections:
     """The detections that are none of these."""
-    return found[~(ious(found.xyxy, as_boxes(rectangles)) > _SAME_IOU).any(1)]
+    return found[ious(found.xyxy, as_boxes(rectangles)).max(1, initial=0) <= _SAME_IOU]
 
 
 def current_edits(correction: Correction | None, counted: Detections, key: str) -> Edits:
@@ -85,5 +84,5 @@ def current_edits(correction: Correction | None, counted: Detections, key: str) 
     checked = edits.vouches_for(edits.detections.xyxy)
     kept = [box for box, sure in zip(edits.boxes, checked, strict=True) if sure or box.mine]
     fresh = counted[~edits.vouches_for(counted.xyxy)]
-    fresh = apart_from(fresh, [box.xyxy for box in kept] + edits.removed)
+    fresh = _apart_from(fresh, [box.xyxy for box in kept] + edits.removed)
     return edits.model_copy(update={"boxes": kept + boxes_of(fresh)})

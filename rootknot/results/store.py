@@ -5,19 +5,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from rootknot.errors import RootknotError
-from rootknot.files import PARTIAL_PATTERN
+from rootknot.files import PARTIAL_PATTERN, exclusively
 from rootknot.results.corrections import Correction, Edits
 from rootknot.results.result import PhotoResult
 from rootknot.stored import DamagedError, Stored
 
 FOLDER = "rootknot-data"
-
-
-class BusyError(RootknotError):
-    """Another run is writing to the same folder."""
 
 
 class StaleError(RootknotError):
@@ -65,6 +61,11 @@ class Store:
                 "Restore it from a backup, or delete it and review that photo again."
             ) from error
 
+    def last_corrected(self) -> float:
+        """As a timestamp, or 0."""
+        files = (self.folder / "corrections").glob("*.json")
+        return max((file.stat().st_mtime for file in files), default=0)
+
     def correct(self, digest: str, photo: str, key: str, revision: int, edits: Edits) -> int:
         """Save `edits` made on `revision`, and return the new revision."""
         with FileLock(self.folder / "corrections.lock"):
@@ -79,15 +80,11 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Hold the output folder. The system lets go of it if the process dies."""
+        """Hold the output folder."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.folder / "run.lock").acquire(timeout=0)
-        except Timeout as error:
-            raise BusyError(
-                f"Another rootknot run is writing to {self.out}. Let it finish, then try again."
-            ) from error
-        with lock:
+        with exclusively(
+            self.folder / "run.lock", f"Another rootknot run is writing to {self.out}."
+        ):
             for leftover in self.out.rglob(PARTIAL_PATTERN):  # of a run that was killed
                 if leftover.parent.name != "corrections":  # a review may be saving one now
                     leftover.unlink(missing_ok=True)

@@ -9,7 +9,8 @@ from rootknot.arrays import Array
 from rootknot.simulation.noise import log_uniform, sometimes, wave
 from rootknot.simulation.spheres import Part, Spheres
 
-LEAST_SWELLING = 1.85  # times the root's width; healthy bumps stay under 1.3
+# Times the root's width; healthy bumps stay under 1.3. A stout root shows a slighter swelling.
+_LEAST_SWELLING, _LEAST_IF_STOUT, _STOUT = 1.85, 1.6, 4.0
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class _Infection:
     fused: float
     lumpy: float
     lopsided: float
+    most_lobes: int
 
 
 def _swell(
@@ -52,9 +54,9 @@ def _lobes(rng: Generator, roots: Spheres, body: Array, count: int) -> Spheres:
     """Bulges that make a gall irregular."""
     lobes = roots[rng.choice(body, count, p=(w := roots.swelling[body] ** 2.0) / w.sum())]
     direction = rng.normal(size=(3, count))
-    radius = lobes.radius * rng.uniform(0.4, 0.8, count)
+    radius = lobes.radius * rng.uniform(0.4, 0.8, count) * min(1, (8 / count) ** 0.4)
     out = direction / np.linalg.norm(direction, axis=0)
-    out *= lobes.radius * rng.uniform(1.02, 1.3, count) - radius
+    out *= lobes.radius * rng.uniform(1.02, rng.choice([1.3, 1.55]), count) - radius
     return replace(
         lobes,
         x=lobes.x + out[0],
@@ -72,12 +74,13 @@ def infect(
     """Put up to `count` galls on the roots inside the frame, changing `roots` as it goes."""
     style = _Infection(
         radius=unit * log_uniform(rng, 2.6, 7),
-        spread=rng.uniform(0.15, 0.42),
-        elongation=rng.uniform(0.03, 0.6),
+        spread=rng.uniform(0.15, 0.48),
+        elongation=rng.uniform(0.03, 0.7),
         chains=rng.uniform(0, 0.5),
         fused=sometimes(rng, 0.25, 0.03, 0.3) if count > 20 else 0,
         lumpy=sometimes(rng, 0.7, 0.1, 0.9),
-        lopsided=rng.uniform(0, 0.6),
+        lopsided=rng.uniform(0, 0.7),
+        most_lobes=rng.choice([5, 9, 9, 24]),
     )
     weight = roots.step * np.select(
         [roots.part == p for p in (Part.MAIN, Part.LATERAL, Part.FINE)],
@@ -97,7 +100,8 @@ def infect(
         for _ in range(min(in_chain, count - made)):
             healthy = roots.healthy_radius[at]
             radius = style.radius * (healthy / unit / 1.2) ** 0.35 * rng.lognormal(0, style.spread)
-            radius = max(radius, healthy * rng.uniform(LEAST_SWELLING, 2.3), 4)
+            least = _LEAST_IF_STOUT if healthy > _STOUT else _LEAST_SWELLING
+            radius = max(radius, healthy * rng.uniform(least, 2.3), 4)
             radius *= rng.uniform(1.1, 1.6) if fused else 1
             half_length = radius * (0.8 + min(rng.exponential(style.elongation), 1.7))
             gaps = np.hypot(placed[:made, 0] - roots.x[at], placed[:made, 1] - roots.y[at])
@@ -114,7 +118,7 @@ def infect(
             roots.x[body] -= np.sin(roots.heading[at]) * aside
             roots.y[body] += np.cos(roots.heading[at]) * aside
             if fused or rng.random() < style.lumpy:
-                lobes.append(_lobes(rng, roots, body, int(rng.integers(2, 9))))
+                lobes.append(_lobes(rng, roots, body, int(rng.integers(2, style.most_lobes))))
             apart = rng.uniform(1.7, 2.1) if fused else rng.uniform(2.1, 3.8)
             at += int(apart * max(half_length, radius) / roots.step[at])
             if at >= len(roots) or roots.strand[at] != strand:
@@ -123,21 +127,25 @@ def infect(
 
 
 def fuse(rng: Generator, roots: Spheres, share: float) -> Spheres:
-    """Turn about `share` of the main roots into knobbly sausages, in which no one could count.
+    """Turn about `share` of the larger roots into knobbly sausages, in which no one could count.
 
     Their lobes are numbered after the galls that `roots` already has.
     """
     lobes, number = [], int(roots.gall.max(initial=-1)) + 1
-    for strand in np.unique(roots.strand[roots.part == Part.MAIN]):
+    strands = np.unique(roots.strand[roots.part == Part.MAIN])
+    laterals = np.unique(roots.strand[roots.part == Part.LATERAL])
+    strands = np.append(strands, laterals[rng.random(len(laterals)) < sometimes(rng, 0.6, 0, 0.35)])
+    stoutness, most_lobes = rng.uniform(1.9, 3.6), rng.choice([3, 7, 16])
+    for strand in strands:
         on = np.flatnonzero((roots.strand == strand) & (roots.gall < 0))
         if not len(on):
             continue
-        radius = roots.healthy_radius[on].mean() * rng.uniform(2.3, 4)
+        radius = roots.healthy_radius[on].mean() * stoutness * rng.uniform(0.9, 1.25)
         position = roots.along[on] / radius
         depth = wave(position / 14 + rng.uniform(0, 99), strand) + 3 * (share - 0.5)
         profile = np.clip(depth * 2, 0, 1) * np.clip(position / 3 - 0.5, 0, 1)
-        knobs = 1 + rng.uniform(0.2, 0.33) * np.tanh(
-            1.3 * wave(position / rng.uniform(1, 1.9), strand + 5)
+        knobs = 1 + rng.uniform(0.17, 0.33) * np.tanh(
+            1.3 * wave(position / rng.uniform(1, 2.4), strand + 5)
         )
         roots.radius[on] += np.maximum(radius * knobs - roots.radius[on], 0) * profile
         roots.z[on] += 0.4 * radius * profile
@@ -145,7 +153,7 @@ def fuse(rng: Generator, roots: Spheres, share: float) -> Spheres:
         lobe = np.where(profile > 0.35, position // 2.5, -1)
         for each in np.unique(lobe[lobe >= 0]):
             roots.gall[on[lobe == each]] = number
-            lobes.append(_lobes(rng, roots, on[lobe == each], int(rng.integers(1, 7))))
+            lobes.append(_lobes(rng, roots, on[lobe == each], int(rng.integers(1, most_lobes))))
             number += 1
     return Spheres.join([roots, *lobes])
 

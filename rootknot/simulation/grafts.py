@@ -69,7 +69,7 @@ def graft_galls(rng: Generator, rgb: Array, root_mask: Array, count: int) -> Sce
     depth = cv2.distanceTransform(mask, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     spine = (depth >= cv2.dilate(depth, np.ones((3, 3))) - 0.2) & (depth > 1.3)
     sites = np.argwhere(spine & (depth < _THICKEST))
-    image, galled, boxes = rgb.astype(np.float32), np.zeros(mask.shape, np.float32), []
+    image, galled, boxes = rgb.astype(np.float32), np.zeros(mask.shape, np.float32), list[Array]()
     for y, x in rng.permutation(sites)[: 40 * count]:
         if len(boxes) == count:
             break

@@ -44,7 +44,7 @@ def _strands(
     of = np.repeat(np.arange(len(counts)), counts)
     along = (np.arange(len(of)) - first[of]) * step[of]
     seed = rng.uniform(0, 1000, len(counts))[of]
-    in_radii, done = along / (radius[of] + 0.5), along / length[of]
+    in_radii, done = along / (radius[of] + 0.5), np.minimum(along / length[of], 1)
 
     def from_base(values: Array) -> Array:
         relative: Array = values - values[first][of]

@@ -44,7 +44,9 @@ def _albedo(rng: Generator, s: Spheres, unit: float, age: float) -> Array:
     patch = wave(s.along / (s.healthy_radius.mean() * 7), s.strand + 41)
     patch *= 1 - s.swelling
     ages += sometimes(rng, 0.35, 0.3, 1.5) * np.sign(patch) * np.maximum(np.abs(patch) - 1.1, 0)
-    gall_tone = rng.choice([0, rng.normal(0, 0.5), -age * rng.uniform(0.3, 0.9)], p=[0.3, 0.4, 0.3])
+    gall_tone = rng.choice(
+        [0, rng.normal(0, 0.5), -age * rng.uniform(0.3, 0.9)], p=[0.28, 0.4, 0.32]
+    )
     own_tone = rng.uniform(0, 0.5) * wave(s.gall * 3.0, 5.0)
     ages += np.minimum(1.5 * s.swelling, 1) * (gall_tone + own_tone)
     colour = np.column_stack([np.interp(ages, range(len(_AGES)), c) for c in _AGES.T])

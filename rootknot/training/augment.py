@@ -12,27 +12,34 @@ from rootknot.simulation.noise import log_uniform
 from rootknot.training.examples import COVER_STRIDE, Example
 
 _SMALLEST = 8.0  # pixels across; a smaller gall cannot be told from a kink
-_MOSTLY_IN = 0.5
+_MOSTLY_IN, _PARTLY_IN = 0.5, 0.25  # shares of a gall and of a leaf that a crop must show
 
 
 @dataclass(frozen=True)
 class Augmentation:
-    """The chance of each change. Flips, quarter turns and the paper's colour ranges always apply."""
+    """The chance of each change. Flips, quarter turns and the paper's colours always apply."""
 
     rotate: float = 0.15  # by any angle, which loosens the boxes
     recolour: float = 0.8
     degrade: float = 0.45
     overview: float = 0.08  # shrunk far, as when a photo's scale is being judged
     zoom: tuple[float, float] = (0.6, 1.45)
+    stretch: float = 0.06  # spread of the log of the aspect ratio's root
+    # The crop's side in pixels of the example, for a model that sees whole photos at once.
+    # Its classes go by colour, which then never fades to grey.
+    span: int | None = None
 
 
 PAPER_AUGMENTATION = Augmentation(rotate=0.5, recolour=0, degrade=0)
+LEAF_SPAN = 416
+LEAF_AUGMENTATION = Augmentation(0.15, 0.6, 0.25, 0, (0.65, 1.45), 0.1, LEAF_SPAN)
 
 
 @dataclass(frozen=True)
 class Crop:
     rgb: Array
     boxes_xyxy: Array
+    class_ids: Array
     doubtful_xyxy: Array
     cover: Array  # at stride 8
 
@@ -44,7 +51,7 @@ def _centre(rng: Generator, example: Example, size_wh: Array, reach: float) -> A
         centre = rng.choice(example.mistakes_xy) + rng.uniform(-0.6, 0.6, 2) * reach
     elif draw < 0.35 and len(example.boxes_xyxy):
         centre = rng.choice(example.boxes_xyxy)[:2] + rng.uniform(-0.8, 0.8, 2) * reach
-    elif draw < 0.9:
+    elif draw < 0.9 and example.cover.size:
         points = rng.random((60, 2))
         columns, rows = (points * example.cover.shape[1::-1]).astype(int).T
         centre = points[np.argmax(example.cover[rows, columns, 0] > 0.2)] * size_wh
@@ -85,11 +92,11 @@ def _area(boxes_xyxy: Array) -> Array:
     return area
 
 
-def _recoloured(rng: Generator, rgb: Array, beyond_paper: bool) -> Array:
+def _recoloured(rng: Generator, rgb: Array, beyond_paper: bool, keep_colour: bool) -> Array:
     brightness, colour, contrast = rng.uniform(0.7, 1.3), rng.uniform(1, 1.3), rng.uniform(1, 1.3)
     gains, gamma = np.ones(3), 1.0
     if beyond_paper:
-        colour = 0.0 if rng.random() < 0.05 else rng.uniform(0.6, 1.5)
+        colour = 0.0 if rng.random() < 0.05 and not keep_colour else rng.uniform(0.6, 1.5)
         contrast = rng.uniform(0.7, 1.35)
         gains, gamma = rng.lognormal(0, 0.08, 3), log_uniform(rng, 0.7, 1.6)
         brightness *= rng.uniform(0.45, 1) if rng.random() < 0.12 else 1
@@ -116,30 +123,38 @@ def random_crop(rng: Generator, example: Example, side: int, how: Augmentation) 
     pixels = example.pixels()
     size_wh = np.array(pixels.shape[1::-1], float)
     zoom = log_uniform(rng, *how.zoom)
-    zoom = min(max(zoom, side / size_wh.min()), max(zoom, 1.2))  # fill the crop where we can
+    if how.span:
+        zoom *= side / how.span
+    else:
+        zoom = min(max(zoom, side / size_wh.min()), max(zoom, 1.2))  # fill the crop where we can
     if overview := rng.random() < how.overview:
         zoom = max(log_uniform(rng, 0.17, 0.5), min(0.8 * side / size_wh.max(), 1))
     angle = np.pi / 2 * (rng.integers(4) + rng.uniform(-1, 1) * (rng.random() < how.rotate))
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    stretch = rng.lognormal(0, 0.06)
+    stretch = rng.lognormal(0, how.stretch)
     linear = zoom * turn * [stretch * rng.choice([-1, 1]), 1 / stretch]
     centre = _centre(rng, example, size_wh, side / 2 / zoom)
 
     rgb = _warp(pixels, size_wh, linear, centre, side, PADDING)
-    rgb = _recoloured(rng, rgb, rng.random() < how.recolour)
+    rgb = _recoloured(rng, rgb, rng.random() < how.recolour, bool(how.span))
     shrink = 1.0
     if rng.random() < how.degrade:
-        shrink = log_uniform(rng, 1, 4) if rng.random() < 0.5 and not overview else 1.0
+        most = 2 if how.span else 4
+        shrink = log_uniform(rng, 1, most) if rng.random() < 0.5 and not overview else 1.0
         rgb = _degraded(rng, rgb, shrink)
 
-    cover = _warp(example.cover, size_wh, linear / COVER_STRIDE, centre, side // COVER_STRIDE, 0)
-    cover = cv2.resize(cover, (side // 8, side // 8), interpolation=cv2.INTER_AREA)
-    cover[..., 2] += cover[..., 0] * np.log2(zoom)
+    cover: Array = np.zeros((0, 0, 0), np.float32)
+    if example.cover.size:
+        cover = _warp(
+            example.cover, size_wh, linear / COVER_STRIDE, centre, side // COVER_STRIDE, 0
+        )
+        cover = cv2.resize(cover, (side // 8, side // 8), interpolation=cv2.INTER_AREA)
+        cover[..., 2] += cover[..., 0] * np.log2(zoom)
 
     whole = _moved(example.boxes_xyxy, linear, centre, side)
     boxes = whole.clip(0, side)
-    clear = _area(boxes) > _MOSTLY_IN * _area(whole)
+    clear = _area(boxes) > (_PARTLY_IN if how.span else _MOSTLY_IN) * _area(whole)
     clear &= _area(whole) > max(_SMALLEST, 5 * shrink) ** 2
     doubtful = _moved(example.doubtful_xyxy, linear, centre, side).clip(0, side)
     doubtful = np.vstack([doubtful, boxes[~clear]])
-    return Crop(rgb, boxes[clear], doubtful[_area(doubtful) > 0], cover)
+    return Crop(rgb, boxes[clear], example.class_ids[clear], doubtful[_area(doubtful) > 0], cover)

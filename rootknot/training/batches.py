@@ -17,6 +17,7 @@ class Batch(NamedTuple):
     rgb: Tensor  # uint8: crop, row, column, channel
     boxes_xyxy: Tensor  # of all crops together
     box_crop: Tensor  # the crop that each box is in
+    box_class: Tensor
     judged: Tensor  # crop, row, column at stride 8: False where a doubtful object lies
     cover: Tensor  # crop, channel, row, column at stride 8
 
@@ -46,6 +47,7 @@ def draw_batch(rng: Generator, sources: Sequence[Source], count: int, side: int)
         np.stack([crop.rgb for crop in crops]),
         np.vstack([crop.boxes_xyxy for crop in crops]),
         np.repeat(np.arange(count), [len(crop.boxes_xyxy) for crop in crops]),
+        np.concatenate([crop.class_ids for crop in crops]).astype(np.int64),
         judged,
         np.stack([crop.cover for crop in crops]).transpose(0, 3, 1, 2),
     )

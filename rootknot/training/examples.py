@@ -1,12 +1,13 @@
 """Training examples on disk, so that memory does not grow with their pixels."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from rootknot.arrays import Array
+from rootknot.simulation.scene import Scene
 
 COVER_STRIDE = 4
 
@@ -18,8 +19,9 @@ class Example:
     pixels_file: Path
     boxes_xyxy: Array
     doubtful_xyxy: Array  # neither an object nor background
-    cover: Array  # as `Scene.cover`, at COVER_STRIDE; NaN where unknown
-    mistakes_xy: Array = field(default_factory=lambda: np.zeros((0, 2)))  # of an earlier model
+    class_ids: Array  # of `boxes_xyxy`
+    cover: Array  # as `Scene.cover`, at COVER_STRIDE; NaN where unknown; empty for leaves
+    mistakes_xy: Array  # of an earlier model
 
     def pixels(self) -> Array:
         rgb: Array = np.load(self.pixels_file, mmap_mode="r")
@@ -27,19 +29,38 @@ class Example:
 
 
 def save_example(
-    stem: Path, rgb: Array, boxes_xyxy: Array, doubtful_xyxy: Array, cover: Array
+    stem: Path,
+    rgb: Array,
+    boxes_xyxy: Array,
+    doubtful_xyxy: Array,
+    cover: Array | None = None,
+    mistakes_xy: Array | None = None,
+    class_ids: Array | None = None,
 ) -> None:
     """`cover` spans the image, at any resolution."""
     stem.parent.mkdir(parents=True, exist_ok=True)
     size = (max(rgb.shape[1] // COVER_STRIDE, 1), max(rgb.shape[0] // COVER_STRIDE, 1))
+    cover = (
+        np.zeros(0)
+        if cover is None or not cover.size
+        else cv2.resize(cover, size, interpolation=cv2.INTER_AREA)
+    )
     np.savez(
         stem.with_suffix(".npz"),
         boxes=boxes_xyxy,
         doubtful=doubtful_xyxy,
-        cover=cv2.resize(cover, size, interpolation=cv2.INTER_AREA).astype(np.float16),
+        mistakes=np.zeros((0, 2)) if mistakes_xy is None else mistakes_xy,
+        cover=cover.astype(np.float16),
+        classes=np.zeros(len(boxes_xyxy), int) if class_ids is None else class_ids,
     )
     np.save(stem.with_suffix(".part.npy"), rgb)
     stem.with_suffix(".part.npy").replace(stem.with_suffix(".npy"))  # marks it complete
+
+
+def save_scene(stem: Path, scene: Scene) -> None:
+    save_example(
+        stem, scene.rgb, scene.boxes_xyxy, scene.doubtful_xyxy, scene.cover, None, scene.class_ids
+    )
 
 
 def load_examples(folder: Path) -> list[Example]:
@@ -48,6 +69,13 @@ def load_examples(folder: Path) -> list[Example]:
         if (pixels := file.with_suffix(".npy")).exists():
             with np.load(file) as labels:
                 examples.append(
-                    Example(pixels, labels["boxes"], labels["doubtful"], labels["cover"])
+                    Example(
+                        pixels,
+                        labels["boxes"],
+                        labels["doubtful"],
+                        labels["classes"],
+                        labels["cover"],
+                        labels["mistakes"],
+                    )
                 )
     return examples

@@ -8,8 +8,7 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 
-from rootknot.detection.tiling import TILE
-from rootknot.networks.yolov5 import Decoded, YoloV5
+from rootknot.networks.network import Decoded, Network
 
 
 def _halve(graph: onnx.GraphProto, names: set[str]) -> None:
@@ -27,15 +26,14 @@ def _halve(graph: onnx.GraphProto, names: set[str]) -> None:
             graph.node.insert(0, cast)
 
 
-def export_graph(network: YoloV5) -> bytes:
+def export_graph(network: Network, side: int) -> bytes:
     decoded = Decoded(network).eval()
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it reports torchvision missing
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             decoded,
-            (torch.zeros(1, TILE, TILE, 3, dtype=torch.uint8),),
+            (torch.zeros(1, side, side, 3, dtype=torch.uint8),),
             input_names=["rgb"],
-            output_names=["boxes", "scores", "cover"],
             opset_version=18,
             optimize=False,  # fusing batch norm would end further training
             verbose=False,

@@ -4,9 +4,10 @@ import numpy as np
 import torch
 
 from rootknot.arrays import Array
-from rootknot.detection.boxes import Detections, centres, contains
+from rootknot.detection.boxes import Detections, centred_in, centres
 from rootknot.detection.merging import suppress
-from rootknot.networks.yolov5 import Decoded, YoloV5
+from rootknot.networks.network import Decoded
+from rootknot.networks.yolov5 import YoloV5
 from rootknot.training.examples import Example
 from rootknot.training.loop import mixed_precision
 
@@ -16,7 +17,7 @@ _WORRYING = 0.35  # confidence
 def mistakes(found: Detections, boxes_xyxy: Array, doubtful_xyxy: Array) -> Array:
     """The centres of false detections, the surest of them repeated so as to be drawn more."""
     found = found.above(_WORRYING)
-    found = found[~contains(np.vstack([boxes_xyxy, doubtful_xyxy]), centres(found.xyxy)).any(1)]
+    found = found[~centred_in(found.xyxy, np.vstack([boxes_xyxy, doubtful_xyxy]))]
     repeats = 1 + (found.confidence - _WORRYING) // 0.07
     return np.repeat(centres(found.xyxy), repeats.astype(int), axis=0)
 

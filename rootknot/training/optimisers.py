@@ -1,6 +1,6 @@
 """The two ways to update weights: the paper's SGD, and Muon, which learns more per minute."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 from torch import Tensor, nn
@@ -25,7 +25,7 @@ class Optimiser:
         self._views: list[tuple[Tensor, Tensor]] = []
         self.parts: list[torch.optim.Optimizer]
         if method == "sgd":  # the paper's Table 2
-            groups = [
+            groups: list[dict[str, Any]] = [
                 {"params": [p for p in parameters if p.dim() == 4], "weight_decay": 0.0005},
                 {"params": [p for p in parameters if p.dim() < 4]},
             ]

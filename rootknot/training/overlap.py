@@ -8,17 +8,26 @@ from torch import Tensor
 _TINY = 1e-7
 
 
-def _iou_and_hull(a_xywh: Tensor, b_xywh: Tensor) -> tuple[Tensor, Tensor]:
-    (a, a_wh), (b, b_wh) = a_xywh.split(2, 1), b_xywh.split(2, 1)
-    lows = torch.stack([a - a_wh / 2, b - b_wh / 2])
-    highs = torch.stack([a + a_wh / 2, b + b_wh / 2])
-    shared = (highs.amin(0) - lows.amax(0)).clamp(min=0).prod(1)
-    return shared / (a_wh.prod(1) + b_wh.prod(1) - shared + _TINY), highs.amax(0) - lows.amin(0)
+def as_xywh(xyxy: Tensor) -> Tensor:
+    low, high = xyxy.chunk(2, -1)
+    return torch.cat([(low + high) / 2, high - low], -1)
+
+
+def _area(wh: Tensor) -> Tensor:
+    return wh[..., 0] * wh[..., 1]
+
+
+def iou_and_hull(a_xywh: Tensor, b_xywh: Tensor) -> tuple[Tensor, Tensor]:
+    """The IoU, and the width and height of the box around both."""
+    (a, a_wh), (b, b_wh) = a_xywh.chunk(2, -1), b_xywh.chunk(2, -1)
+    low, high = torch.maximum(a - a_wh / 2, b - b_wh / 2), torch.minimum(a + a_wh / 2, b + b_wh / 2)
+    shared = _area((high - low).clamp(min=0))
+    return shared / (_area(a_wh) + _area(b_wh) - shared + _TINY), a_wh + b_wh - (high - low)
 
 
 def siou_loss(predicted: Tensor, true: Tensor) -> tuple[Tensor, Tensor]:
     """The paper's equations 11 to 15."""
-    iou, hull_wh = _iou_and_hull(predicted, true)
+    iou, hull_wh = iou_and_hull(predicted, true)
     offset = predicted[:, :2] - true[:, :2]
     # Equation 11 equals sin 2α, which has no arcsine and so no infinite gradient.
     angle = 2 * offset.prod(1).abs() / (offset.square().sum(1) + _TINY)
@@ -30,7 +39,7 @@ def siou_loss(predicted: Tensor, true: Tensor) -> tuple[Tensor, Tensor]:
 
 def ciou_loss(predicted: Tensor, true: Tensor) -> tuple[Tensor, Tensor]:
     """Plain YOLOv5's loss: equations 9 and 10, with the minus that the paper drops."""
-    iou, hull_wh = _iou_and_hull(predicted, true)
+    iou, hull_wh = iou_and_hull(predicted, true)
     distance = (predicted[:, :2] - true[:, :2]).square().sum(1) / hull_wh.square().sum(1)
     slant = torch.atan2(true[:, 2], true[:, 3]) - torch.atan2(predicted[:, 2], predicted[:, 3])
     aspect = (2 / math.pi * slant).square()

@@ -55,7 +55,7 @@ def _shown(value: Any, number_format: str) -> str:
 def _worksheet_grid(sheet: Worksheet) -> Grid:
     grid: Grid = {}
     # `iter_rows` would make up every empty cell as far as the last formatted one.
-    for (row, column), cell in sorted(sheet._cells.items()):  # type: ignore[attr-defined]
+    for (row, column), cell in sorted(sheet._cells.items()):
         if cell.value is not None and (text := _shown(cell.value, cell.number_format)):
             grid.setdefault(row, {})[column] = text
     for merged in sheet.merged_cells.ranges:  # a cultivar's name, once for all its plants

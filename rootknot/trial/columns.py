@@ -1,6 +1,10 @@
 """The columns of each table, in order, described as trait, method and scale (after MIAPPE)."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Subject = Literal["galls", "leaves"]
+MILDEWS = ["downy_mildew", "powdery_mildew"]
+LEAF_CLASSES = ["healthy", *MILDEWS, "other_damage"]
 
 
 class Column(NamedTuple):
@@ -31,7 +35,7 @@ _COUNTS = {
 }
 _PERCENT = Column("Relative galling", "Galls over the check's mean, in the same treatment", "%", 1)
 
-PHOTO_COLUMNS = {
+_PHOTOS = {
     "photo": Column("Photo", "Its path below the folder given"),
     "plant": _PLANT,
     "galls": Column("Visible galls", "Boxes in the photo, after any corrections", "count", 0),
@@ -40,15 +44,15 @@ PHOTO_COLUMNS = {
     **_COUNTS,
     "working_scale": Column("Working scale", "The factor by which the photo was resized", "×", 3),
 }
-GALL_COLUMNS = {
-    "photo": PHOTO_COLUMNS["photo"],
+_BOXES = {
+    "photo": _PHOTOS["photo"],
     **{
         name: Column("Edge of the box", "In the upright, full-size photo", "pixels", 1)
         for name in ("x0", "y0", "x1", "y1")
     },
     "confidence": Column("The model's score", "Empty for a box drawn in review", "0 to 1", 3),
 }
-PLANT_COLUMNS = {
+_PLANTS = {
     "plant": _PLANT,
     "cultivar": _CULTIVAR,
     "treatment": _TREATMENT,
@@ -65,7 +69,7 @@ PLANT_COLUMNS = {
     "galls_per_gram": Column("Galls per gram of root", "Galls over root weight", "1/g", 1),
     "photos": Column("Photos", "Those that make up the count", "count", 0),
 }
-CULTIVAR_COLUMNS = {
+_CULTIVARS = {
     "rank": Column(
         "Rank", "1 has the lowest mean of the scale's trait in its treatment", "rank", 0
     ),
@@ -97,9 +101,10 @@ CULTIVAR_COLUMNS = {
     ),
     "flags": _FLAGS,
 }
-STATISTICS_COLUMNS = {
+_STATISTICS = {
     "treatment": _TREATMENT,
-    "source": Column("Source of variation", "ANOVA of log(galls + 1); blocks are fitted first"),
+    "trait": Column("Trait", "Galls as log(x + 1), percentages as arcsine of the square root"),
+    "source": Column("Source of variation", "Blocks are fitted first"),
     "df": Column("Degrees of freedom", "", "count", 0),
     "sum_sq": Column("Sum of squares", "Sequential", "", 4),
     "mean_sq": Column("Mean square", "", "", 4),
@@ -107,5 +112,76 @@ STATISTICS_COLUMNS = {
     "p": Column("Probability", "Of so large an F by chance", "p", 6),
     "repeatability": Column(
         "Repeatability of cultivar means", "1 − 1/F, and at least 0", "0 to 1", 3
+    ),
+}
+
+
+def _some(columns: dict[str, Column], *names: str) -> dict[str, Column]:
+    return {name: columns[name] for name in names}
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+_LEAF_COUNTS = {
+    "leaves": Column("Leaves", "Boxes of all classes, after any corrections", "count", 1),
+    **{
+        n: Column(f"Leaves: {_words(n)}", "Each leaf has one class", "count", 1)
+        for n in LEAF_CLASSES
+    },
+}
+_INCIDENCE = {
+    **{
+        f"{n}_pct": Column(f"Incidence of {_words(n)}", "Share of the leaves", "%", 1)
+        for n in MILDEWS
+    },
+    "main_finding": Column(
+        "Main finding", "The mildew on more leaves; else healthy, if any leaf is"
+    ),
+    **_LEAF_COUNTS,
+    "flags": _FLAGS,
+}
+_UNCORRECTED = {
+    "reviewed": _COUNTS["reviewed"],
+    **{
+        f"model_{n}": Column(f"Leaves: {_words(n)}", "Before review", "count", 1)
+        for n in LEAF_CLASSES
+    },
+}
+
+
+def _of_mildew(name: str) -> dict[str, Column]:
+    columns = {
+        "pct": Column(f"Incidence of {_words(name)}", "Mean of the scored plants", "%", 1),
+        "rank": Column("Rank", "1 has the lowest incidence in its treatment", "rank", 0),
+        **{n: _CULTIVARS[n]._replace(scale="%", decimals=1) for n in ("se", "ci_low", "ci_high")},
+        "percent_of_check": Column("Relative incidence", "Over the check's incidence", "%", 1),
+        **_some(_CULTIVARS, "letters", "p_vs_check"),
+        "adjusted_mean": Column("Adjusted mean", "Least-squares mean, transformed back", "%", 1),
+    }
+    return {f"{name}_{ending}": column for ending, column in columns.items()}
+
+
+class Tables(NamedTuple):
+    photos: dict[str, Column]
+    boxes: dict[str, Column]
+    plants: dict[str, Column]
+    cultivars: dict[str, Column]
+    statistics: dict[str, Column] = _STATISTICS
+
+
+TABLES = {
+    "galls": Tables(_PHOTOS, _BOXES, _PLANTS, _CULTIVARS),
+    "leaves": Tables(
+        photos=_some(_PHOTOS, "photo", "plant")
+        | _INCIDENCE
+        | _some(_PHOTOS, "error")
+        | _UNCORRECTED,
+        boxes=_BOXES | {"class": Column("The leaf's class")},
+        plants=_some(_PLANTS, "plant", "cultivar", "treatment", "block")
+        | (_INCIDENCE | _UNCORRECTED | _some(_PLANTS, "photos")),
+        cultivars=_some(_CULTIVARS, "cultivar", "treatment", "plants", "plants_planned")
+        | (_of_mildew(MILDEWS[0]) | _of_mildew(MILDEWS[1]) | _LEAF_COUNTS | {"flags": _FLAGS}),
     ),
 }

@@ -12,7 +12,7 @@ from rootknot.trial.scale import Grade, Scale
 CONFIDENCE = 0.95
 
 
-def _estimate(values: "pd.Series[float]", plots: "pd.Series[int]") -> tuple[float, ...]:
+def estimate(values: "pd.Series[float]", plots: "pd.Series[int]") -> tuple[float, ...]:
     """The plants' mean, its standard error and its interval. Plots are the replicates."""
     mean, plot = values.mean(), np.unique(plots.to_numpy(), return_inverse=True)[1]
     residuals = np.bincount(plot, (values - mean).to_numpy()) / max(len(values), 1)
@@ -39,8 +39,8 @@ def cultivar_row(plants: pd.DataFrame, scale: Scale) -> dict[str, Any]:
     row: dict[str, Any] = {"plants_planned": len(plants), "plants": len(scored)}
     if scored.empty:
         return row | {"flags": "no_plants"}
-    estimate = _estimate(scored["galls"], scored["plot"])
-    row |= dict(zip(("mean_galls", "se", "ci_low", "ci_high"), estimate, strict=True))
+    values = estimate(scored["galls"], scored["plot"])
+    row |= dict(zip(("mean_galls", "se", "ci_low", "ci_high"), values, strict=True))
     row["mean_index"] = scored["gall_index"].mean()
     row["disease_index"] = 100 * row["mean_index"] / scale.classes[-1].index
     for name in ("percent_of_check", "galls_per_gram", "galled_area_pct"):
@@ -48,7 +48,7 @@ def cultivar_row(plants: pd.DataFrame, scale: Scale) -> dict[str, Any]:
     scored = scored[scored[scale.trait].notna()]
     if scored.empty:
         return row | {"flags": "no_plants"}
-    mean, _, low, high = _estimate(scored[scale.trait], scored["plot"])
+    mean, _, low, high = estimate(scored[scale.trait], scored["plot"])
     grade = scale.grade(mean)
     if doubt := _doubt(scored, scale, grade):
         return row | {"flags": doubt}

@@ -23,6 +23,7 @@ FLAGS = {
     "unreadable": Flag(_NOTHING, "The file cannot be read, so it has no count."),
     "not_counted": Flag(_NOTHING, "The run was stopped before this photo. Run it again."),
     "no_root": Flag(_NOTHING, "No root was found, so the photo has no count."),
+    "no_leaf": Flag(_NOTHING, "No leaf was found, so the photo has no count or incidence."),
     "no_photo": Flag(_NOTHING, "No photo was matched to this plant."),
     "unmatched": Flag(_NOTHING, "The photo matches no plant of the sheet."),
     "conflicting_id": Flag(_NOTHING, "The photo points to several plants, so it counts for none."),
@@ -38,14 +39,14 @@ FLAGS = {
     "cut_off": Flag(_RESISTANT, "The root runs out of the frame."),
     "fused": Flag(_RESISTANT, "Galls have grown together, so the count understates the disease."),
     "small_root": Flag(_RESISTANT, "The plant has under a third of the trial's median root area."),
-    "piece_missing": Flag(_RESISTANT, "A photo of one piece of the root is excluded or missing."),
+    "piece_missing": Flag(_RESISTANT, "A photo of one piece of the plant is excluded or missing."),
     "control": Flag(_NOTHING, "An uninoculated plant. It has no class, and is in no mean."),
     "weak_check": Flag(_ANY, "The susceptible check has too few galls for any class to hold."),
 }
 CULTIVAR_FLAGS = {
     "fused_galls": "A plant has fused galls, so the cultivar cannot be called resistant.",
     "doubtful_plants": "Most plants are flagged, or the class would change without those that are.",
-    "unreplicated": "The class rests on one replicate.",
+    "unreplicated": "The result rests on one replicate.",
     "no_plants": "No plant of the cultivar was scored.",
 }
 

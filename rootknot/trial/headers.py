@@ -13,8 +13,8 @@ from rootknot.trial.cells import Grid
 
 # The usual headers of each role, the surest first.
 USUAL = {
-    "plant": "plant, plant id, plant no, plant number, plant name, unique id, plot id, pot, pot id, "
-    "pot no, sample, sample id, sample name, id, barcode, plot, 植株, 植株编号, 编号",
+    "plant": "plant, plant id, plant no, plant number, plant name, unique id, plot id, pot, "
+    "pot id, pot no, sample, sample id, sample name, id, barcode, plot, 植株, 植株编号, 编号",
     "cultivar": "cultivar, cultivar name, variety, variety name, genotype, seed name, accession, "
     "accession name, germplasm, germplasm name, line, entry, entry name, cv, 品种, 品系",
     "block": "block, block no, block number, rep, rep no, replicate, replication, 区组, 重复",
@@ -25,6 +25,10 @@ USUAL = {
     "file name, 照片, 图片",
     "galls": "galls, true galls, gall count, galls counted, hand count, manual count, "
     "number of galls, count, 根结数",
+    "healthy": "healthy, healthy leaves",
+    "downy_mildew": "downy mildew, downy, dm, 霜霉病",
+    "powdery_mildew": "powdery mildew, powdery, pm, 白粉病",
+    "other_damage": "other damage, other",
 }
 _TITLE_ROWS = 50
 

@@ -81,7 +81,7 @@ def _listed(
             whole[form].append(photo)
             for tail in _tails(form):
                 partial[tail].append(photo)
-    owners, lacking = defaultdict(set), []
+    owners, lacking = defaultdict[str, set[str]](set), []
     for plant in plants:
         for entry in plant.photos:
             path = entry.replace("\\", "/").casefold()

@@ -4,11 +4,13 @@ import pandas as pd
 
 from rootknot.errors import some
 from rootknot.trial import flags
+from rootknot.trial.columns import MILDEWS, Subject
 from rootknot.trial.matching import Roster
 
 _OF_PHOTOS = {
     "unreadable": "Photos that cannot be read, and have no count",
     "no_root": "Photos with no root in them, and no count",
+    "no_leaf": "Photos with no leaf found in them, and no incidence",
     "unmatched": "Unmatched photos, which fit no plant of the sheet",
     "conflicting_id": "Photos with conflicting IDs, which count for no plant",
     "no_barcode": "Photos with no readable barcode",
@@ -25,7 +27,7 @@ _OF_CULTIVARS = {
     "fused_galls": "No class or rank, because fused galls make their counts too low",
     "doubtful_plants": "No class or rank, because it would rest on flagged photos",
     "no_plants": "No plant was scored",
-    "unreplicated": "Classes that rest on a single replicate",
+    "unreplicated": "Results that rest on a single replicate",
 }
 
 
@@ -49,11 +51,14 @@ def cultivar_notes(cultivars: pd.DataFrame) -> list[str]:
     return _listing(cultivars, "cultivar", _OF_CULTIVARS)
 
 
-def control_note(controls: pd.DataFrame) -> list[str]:
-    if (galls := controls["galls"].dropna()).empty:
+def control_note(controls: pd.DataFrame, subject: Subject) -> list[str]:
+    if (counts := controls[subject].dropna()).empty:
         return []
+    if subject == "galls":
+        found = f"They average {counts.mean():.1f} galls, with at most {counts.max():g}"
+    else:
+        found = f"{controls[MILDEWS].sum().sum() / counts.sum():.0%} of their leaves show mildew"
     return [
-        f"Uninoculated controls ({len(galls)}) are left out of the means. They average "
-        f"{galls.mean():.1f} galls, with at most {galls.max():g}: that is the false-gall rate "
-        "on your roots, unless they were contaminated."
+        f"Uninoculated controls ({len(counts)}) are left out of the means. {found}: "
+        "that is the rate of false findings on your plants, unless they were contaminated."
     ]

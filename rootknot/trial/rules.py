@@ -6,6 +6,7 @@ from typing import Literal
 
 from rootknot.errors import RootknotError, some
 from rootknot.stored import Record
+from rootknot.trial.columns import Subject
 from rootknot.trial.matching import Roster
 from rootknot.trial.scale import Scale
 
@@ -14,7 +15,8 @@ _USUAL_CONTROLS = {"mock", "uninoculated", "noninoculated", "mockinoculated"}
 
 
 class Rules(Record):
-    scale: Scale
+    subject: Subject = "galls"
+    scale: Scale  # leaves have no use for it
     check: str | None = None
     controls: list[str] = []
     several: Several | None = None
@@ -31,9 +33,7 @@ def _spelled(wanted: str, names: Iterable[str | None], option: str, role: str) -
     raise RootknotError(f"{option} '{wanted}' is not a {role} of this trial. {choice}")
 
 
-def settle_rules(
-    roster: Roster, scale: Scale, check: str | None, control: str | None, several: Several | None
-) -> Rules:
+def require_matches(roster: Roster, several: Several | None) -> None:
     photos = defaultdict(list)
     for photo, match in roster.matches.items():
         if match.plant is not None and "copy" not in match.flags:
@@ -47,9 +47,20 @@ def settle_rules(
     if several is None and (plant := next((p for p in photos if len(photos[p]) > 1), None)):
         raise RootknotError(
             f"The plant '{plant}' has several photos: {some(photos[plant])}. Add --several pieces "
-            "if they show different parts of the root, to be summed, or --several views if they "
-            "show the same root, to be averaged."
+            "if they show different parts of it, to be summed, or --several views if they show "
+            "the same parts, to be averaged."
         )
+
+
+def settle_rules(
+    roster: Roster,
+    subject: Subject,
+    scale: Scale,
+    check: str | None,
+    control: str | None,
+    several: Several | None,
+) -> Rules:
+    require_matches(roster, several)
     treatments = {plant.treatment for plant in roster.plants if plant.treatment}
     controls = {t for t in treatments if "".join(filter(str.isalpha, t.lower())) in _USUAL_CONTROLS}
     if control is not None:
@@ -58,4 +69,6 @@ def settle_rules(
         check = _spelled(check, (plant.cultivar for plant in roster.plants), "--check", "cultivar")
     elif scale.trait == "percent_of_check":
         raise RootknotError("This scale reads the percent of the check. Name it with --check.")
-    return Rules(scale=scale, check=check, controls=sorted(controls), several=several)
+    return Rules(
+        subject=subject, scale=scale, check=check, controls=sorted(controls), several=several
+    )

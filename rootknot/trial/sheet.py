@@ -27,7 +27,7 @@ class Plant(Record):
     block: str | None = None
     treatment: str | None = None
     root_weight: float | None = None
-    galls: float | None = None  # a lab's own count, for checking a model
+    counts: dict[str, float] = {}  # a lab's own, for checking a model
     photos: tuple[str, ...] = ()  # as the sheet lists them
     other: dict[str, int | float | str] = {}
 
@@ -75,6 +75,8 @@ def _amounts(table: Table, role: str) -> dict[int, float]:
     texts = {number: row.get(column, "") for number, row in table.rows.items()}
     # Elsewhere in the column, 1,25 shows that the comma in 1,250 is a decimal one.
     decimal_marks = set(re.findall(r"([.,])(?:\d{1,2}|\d{4,})\b", " ".join(texts.values())))
+    if role == "root_weight":  # a balance shows 1.250, and no root weighs over a kilogram
+        decimal_marks.add(".")
     for number, text in texts.items():
         if text.casefold() in _NOT_MEASURED:
             continue
@@ -83,9 +85,8 @@ def _amounts(table: Table, role: str) -> dict[int, float]:
             raise table.error(number, column, f"'{text}' is not a number of zero or more.")
         grouped = re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}", digits)
         if grouped and not isinstance(text, NumberText) and grouped[1] not in decimal_marks:
-            if role == "galls" or grouped[1] == ",":  # no root weighs 1.250 kilograms
-                problem = f"'{text}' could be in thousands or have decimals. Type it another way."
-                raise table.error(number, column, problem)
+            problem = f"'{text}' could be in thousands or have decimals. Type it another way."
+            raise table.error(number, column, problem)
         amounts[number] = float(digits.replace(",", "."))
     return amounts
 
@@ -142,7 +143,9 @@ def read_sheet(
         raise RootknotError(f"The column of plant IDs in {path} is empty.")
     fields: dict[str, Mapping[int, object]] = {"id": ids, "other": _other_columns(table)}
     fields |= {role: _names(table, role) for role in ("cultivar", "block", "treatment")}
-    fields |= {role: _amounts(table, role) for role in ("root_weight", "galls")}
+    fields["root_weight"] = _amounts(table, "root_weight")
+    counts = {role: _amounts(table, role) for role in roles if role not in TRIAL_ROLES}
+    fields["counts"] = {n: {r: c[n] for r, c in counts.items() if n in c} for n in table.rows}
     plants: dict[str, Plant] = {}
     first_rows: dict[str, int] = {}
     for number, row in table.rows.items():

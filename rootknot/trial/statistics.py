@@ -1,4 +1,4 @@
-"""Block + cultivar ANOVA of one treatment on log(galls + 1), and what follows from it."""
+"""Block + cultivar ANOVA of one trait in one treatment, and what follows from it."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -48,9 +48,8 @@ def _holm(p: Array) -> Array:
     return adjusted
 
 
-def analyse(plots: pd.DataFrame, check: str | None) -> Analysis:
-    """`plots` has a row per experimental unit: cultivar, block and galls."""
-    y = np.log1p(plots["galls"].to_numpy(float))
+def analyse(plots: pd.DataFrame, y: Array, check: str | None) -> Analysis:
+    """`plots` has the cultivar and block of each experimental unit, and `y` its value."""
     cultivar, names = pd.factorize(plots["cultivar"])
     block, blocks = pd.factorize(plots["block"].fillna(""))
     k, b = len(names), len(blocks)
@@ -86,7 +85,7 @@ def analyse(plots: pd.DataFrame, check: str | None) -> Analysis:
     means, covariance = coefficients[:k], error_ms * inverse[:k, :k]
     variance = np.add.outer(covariance.diagonal(), covariance.diagonal()) - 2 * covariance
     t = np.abs(np.subtract.outer(means, means)) / np.sqrt(variance + np.eye(k))
-    table = pd.DataFrame({"adjusted_mean": np.expm1(means).clip(0)}, index=names)
+    table = pd.DataFrame({"adjusted_mean": means}, index=names)
     if k <= MOST_FOR_LETTERS:
         critical = stats.studentized_range.ppf(1 - ALPHA, k, error_df) / np.sqrt(2)
         table["letters"] = _letters(means, t > critical)

@@ -5,9 +5,10 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 from torch.nn.functional import max_pool2d
 
-from rootknot.networks.yolov5 import STRIDES, Logits, decode_xywh
+from rootknot.networks.network import STRIDES
+from rootknot.networks.yolov5 import Logits, decode_xywh
 from rootknot.training.batches import Batch
-from rootknot.training.overlap import ciou_loss, siou_loss
+from rootknot.training.overlap import as_xywh, ciou_loss, siou_loss
 
 _ANCHOR_FIT = 2.0  # an anchor answers for boxes whose sides are within this factor of its own
 _BOX_WEIGHT = 2.0
@@ -28,7 +29,7 @@ def _assign(
     # A cell that two galls claim takes the nearer, or it would learn a box between them.
     slot = ((box_crop[box] * fits.shape[1] + anchor) * cells + cell[:, 1]) * cells + cell[:, 0]
     distance = (xywh[box, :2] / stride - cell - 0.5).square().sum(1)
-    slots, slot = slot.unique(return_inverse=True)
+    slots, slot = torch.unique(slot, return_inverse=True)
     nearest = distance.new_zeros(len(slots)).scatter_reduce(
         0, slot, distance, "amin", include_self=False
     )
@@ -53,8 +54,7 @@ class GallLoss(nn.Module):
         self.box_loss = siou_loss if siou else ciou_loss
 
     def forward(self, logits: Logits, batch: Batch) -> Tensor:
-        low, high = batch.boxes_xyxy.split(2, 1)
-        xywh = torch.cat([(low + high) / 2, high - low], 1)
+        xywh = as_xywh(batch.boxes_xyxy)
         misfit = (xywh[:, None, None, 2:] / self.anchors_wh).log().abs().amax(3).exp()
         # A cell much larger than a gall cannot place it.
         resolved = xywh[:, 2:].prod(1, keepdim=True).sqrt() > xywh.new_tensor([0, *STRIDES[1:]])

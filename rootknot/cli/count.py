@@ -1,0 +1,70 @@
+"""`rootknot count` and `rootknot leaves`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Exit, Option
+
+from rootknot.cli import options
+
+
+def _run(command: str, arguments: dict[str, Any]) -> None:
+    from rootknot.cli import summaries, terminal
+
+    with terminal.friendly_errors("Run the same command to carry on."):
+        from rootknot.pipeline import counting
+
+        arguments["columns"] = options.named_columns(arguments["columns"])
+        with terminal.progress_bar() as progress:
+            report = getattr(counting, command)(**arguments, progress=progress)
+        summaries.show_report(report)
+    failed = report.photos["error"].notna()
+    raise Exit(2 if failed.all() else 1 if failed.any() else 0)
+
+
+def count(
+    paths: options.Paths,
+    out: options.Out = None,
+    sheet: options.Sheet = None,
+    check: options.Check = None,
+    control: options.Control = None,
+    several: options.Several = None,
+    id_from: options.IdFrom = "name",
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
+    scale: options.ScaleFile = None,
+    validation: Annotated[
+        Path | None,
+        Option(metavar="FOLDER", help="What `rootknot evaluate` wrote on your own counts."),
+    ] = None,
+    model: options.ModelName = "galls",
+    device: options.Device = "auto",
+    working_scale: options.WorkingScale = None,
+    overlays: options.Overlays = True,
+) -> None:
+    """Count galls, and grade plants and cultivars.
+
+    Without a sheet, each photo is a plant and its subfolder is the cultivar.
+    """
+    _run("count", dict(locals()))
+
+
+def leaves(
+    paths: options.Paths,
+    out: options.Out = None,
+    sheet: options.Sheet = None,
+    check: options.Check = None,
+    control: options.Control = None,
+    several: options.Several = None,
+    id_from: options.IdFrom = "name",
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
+    model: options.ModelName = "leaves",
+    device: options.Device = "auto",
+    overlays: options.Overlays = True,
+) -> None:
+    """Count leaves with downy or powdery mildew, and compare cultivars.
+
+    Without a sheet, each photo is a plant and its subfolder is the cultivar.
+    """
+    _run("leaves", dict(locals()))

@@ -1,0 +1,38 @@
+"""Detect large objects, such as leaves, in one look at the whole photo."""
+
+import cv2
+import numpy as np
+
+from rootknot.arrays import Array
+from rootknot.detection.boxes import Detections, areas, ious
+from rootknot.detection.detector import FAINTEST
+from rootknot.detection.merging import suppress
+from rootknot.detection.runtimes import Runtime
+
+_SAME_IOU = 0.55  # leaves overlap far more than galls do
+
+
+def squared(rgb: Array, side: int) -> tuple[Array, Array]:
+    """The photo squeezed into a square, and the factors that take a box there."""
+    # Averaging is slow at odd ratios, so most of the way goes by a whole number.
+    if (step := min(rgb.shape[:2]) // (2 * side)) > 1:
+        small = cv2.resize(rgb, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
+    else:
+        small = rgb
+    method = cv2.INTER_AREA if max(small.shape[:2]) > side else cv2.INTER_CUBIC
+    square = cv2.resize(small, (side, side), interpolation=method)
+    return square, side / np.array(rgb.shape[1::-1] * 2)
+
+
+def detect_whole(runtime: Runtime, rgb: Array, side: int) -> Detections:
+    """One box and class per object, in the photo's pixels, down to FAINTEST."""
+    square, factors = squared(rgb, side)
+    (output,) = runtime([square])
+    # A leaf that could be of two classes is no less a leaf.
+    likely = output.scores.sum(1) >= FAINTEST
+    xyxy, scores = output.xyxy[likely].astype(float).clip(0, side), output.scores[likely]
+    found = Detections(xyxy, scores.sum(1).clip(max=1), scores.argmax(1))
+    found = suppress(found[areas(xyxy) > 1], _SAME_IOU, _SAME_IOU)
+    votes = (ious(found.xyxy, xyxy) > _SAME_IOU) @ scores
+    boxes = np.minimum(found.xyxy / factors, rgb.shape[1::-1] * 2)
+    return Detections(boxes, found.confidence, votes.argmax(1))

@@ -1,0 +1,113 @@
+"""Find the label files in a folder, and check them against their photos."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from rootknot.detection.boxes import as_boxes
+from rootknot.errors import some
+from rootknot.files import digest_of
+from rootknot.labels.annotation import LIMIT_MB, Annotation, Label, LabelError
+from rootknot.labels.coco import read_coco
+from rootknot.labels.dataset import Dataset, LabelledPhoto
+from rootknot.labels.voc import read_voc
+from rootknot.labels.yolo import NAMES_FILE, read_yolo
+from rootknot.photos.decoding import PhotoError, upright_size
+from rootknot.photos.finding import PhotoFile
+
+_SLACK = 0.02  # share of the photo by which a box may stick out
+# For each EXIF orientation: swap the axes, then mirror x, then mirror y.
+_TURNS = {5: (False, False), 6: (True, False), 7: (True, True), 8: (False, True)}
+
+
+def _upright(annotation: Annotation, photo: Path) -> list[Label]:
+    size_wh, orientation = upright_size(photo)
+    size = np.tile(size_wh, 2)
+    boxes = as_boxes([label.xyxy for label in annotation.labels])
+    if annotation.size_wh == (1, 1):
+        boxes *= size
+    elif annotation.size_wh not in (None, size_wh):
+        if orientation not in _TURNS or annotation.size_wh != size_wh[::-1]:
+            raise LabelError(
+                f"made for an image of {annotation.size_wh}, but the photo is {size_wh}"
+            )
+        # The labelling tool ignored the photo's EXIF rotation.
+        boxes = boxes[:, [1, 0, 3, 2]]
+        boxes = np.where(_TURNS[orientation] * 2, size - boxes[:, [2, 3, 0, 1]], boxes)
+    clipped = boxes.clip(0, size)
+    good = (np.abs(boxes - clipped) <= _SLACK * size).all(1)
+    good &= (clipped[:, 2:] > clipped[:, :2]).all(1)
+    if not good.all():
+        raise LabelError(f"box {good.argmin() + 1} is empty or lies outside the photo")
+    rows = zip(annotation.labels, clipped.tolist(), strict=True)
+    return [label._replace(xyxy=tuple(box)) for label, box in rows]
+
+
+_Source = tuple[Path, Annotation | None]  # a label file, and its content if it is COCO
+
+
+def _label_files(folder: Path) -> Iterator[tuple[Path, _Source]]:
+    """Each set of labels, after the path of the photo that it claims, without the suffix."""
+    for file in sorted(folder.rglob("*")):
+        suffix = file.suffix.lower()
+        if any(part.startswith(".") for part in file.relative_to(folder).parts):
+            continue
+        if suffix == ".json" and file.is_file():
+            for name, annotation in read_coco(file).items():
+                yield (file.parent / name).with_suffix(""), (file, annotation)
+        elif suffix in (".xml", ".txt") and file.name != NAMES_FILE:
+            yield file.with_suffix(""), (file, None)
+
+
+def _likeness(a: Path, b: Path) -> int:
+    return len({part.casefold() for part in a.parts} & {part.casefold() for part in b.parts})
+
+
+def _annotation(sources: list[_Source]) -> Annotation:
+    """VOC says the most, so it leads where a photo is labelled in several formats."""
+    sources = sorted(sources, key=lambda source: ".xml.json.txt".index(source[0].suffix.lower()))
+    file, annotation = sources[0]
+    if len(sources) > 1 and sources[1][0].suffix.lower() == file.suffix.lower():
+        raise LabelError(f"labelled in both {file} and {sources[1][0]}")
+    try:
+        if annotation is None and file.stat().st_size > LIMIT_MB * 1e6:
+            raise LabelError(f"over the limit of {LIMIT_MB} MB")
+        return annotation or (read_voc if file.suffix.lower() == ".xml" else read_yolo)(file)
+    except LabelError as error:
+        raise LabelError(f"{file.name}: {error}") from error
+
+
+def read_folder(folder: Path, photos: Sequence[PhotoFile]) -> Dataset:
+    """Labels may lie beside their photos, or anywhere below `folder` under the same name."""
+    namesakes, sources = defaultdict(list), defaultdict(list)
+    for photo in photos:
+        namesakes[photo.path.stem.casefold()].append(photo)
+    dataset, orphans = Dataset(), []
+    for claimed, source in _label_files(folder.absolute()):
+        rivals = namesakes.get(claimed.name.casefold(), [])
+        likeness = [_likeness(claimed.parent, photo.path.parent) for photo in rivals]
+        nearest = [p for p, n in zip(rivals, likeness, strict=True) if n == max(likeness)]
+        if len(nearest) == 1:
+            sources[nearest[0]].append(source)
+        elif nearest:
+            dataset.problems.append(f"{source[0]} fits {nearest[0].name} and {nearest[1].name}.")
+        elif source[0].suffix.lower() != ".txt":
+            orphans.append(claimed.name)
+    for photo in (photo for photo in photos if photo in sources):
+        try:
+            labels = _upright(_annotation(sources[photo]), photo.path)
+            dataset.photos.append(
+                LabelledPhoto(photo.name, photo.path, digest_of(photo.path), labels)
+            )
+        except (LabelError, PhotoError) as error:
+            dataset.problems.append(f"{photo.name} is left out: {error}.")
+    if unlabelled := [photo.name for photo in photos if photo not in sources]:
+        dataset.notes.append(
+            f"{len(unlabelled)} photos have no label file, and are left out:"
+            f" {some(unlabelled)}. A clean root needs a label file with no boxes."
+        )
+    if orphans:
+        dataset.notes.append(f"Labels with no photo ({len(orphans)}): {some(orphans)}.")
+    return dataset

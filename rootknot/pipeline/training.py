@@ -1,0 +1,182 @@
+"""`train`: labelled photos to a new model file, tested on plants that it has not seen."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from rootknot.detection.devices import choose_device
+from rootknot.detection.model_file import Model, ModelInfo, load_model, save_model
+from rootknot.detection.runtimes import open_runtime
+from rootknot.detection.torch_runtime import load_network, new_network
+from rootknot.errors import RootknotError
+from rootknot.evaluation.boxes import BoxScores
+from rootknot.evaluation.counts import CountScores, counting_threshold
+from rootknot.files import exclusively
+from rootknot.labels.dataset import LabelledPhoto
+from rootknot.labels.splitting import split_by_plant
+from rootknot.photos.decoding import PhotoError, read_photo
+from rootknot.pipeline.datasets import labelled, usual_model
+from rootknot.pipeline.judging import judge_boxes, results_of
+from rootknot.pipeline.measuring import Measurer
+from rootknot.pipeline.progress import OnProgress, each, quietly
+from rootknot.training.examples import load_examples
+from rootknot.training.export import export_graph
+from rootknot.training.lab_examples import save_lab_examples
+from rootknot.training.loop import fit
+from rootknot.training.recipes import Additions, fine_tuning, from_scratch, loss_for, new_design
+from rootknot.trial.scale import load_scale
+
+SCRATCH = "scratch"
+_PHOTOS_FOR_THRESHOLD = 24
+
+
+@dataclass(frozen=True)
+class Trained:
+    """Scores on the held-out photos: of the model before, and of the new one."""
+
+    names: list[str]
+    boxes: list[BoxScores | None]
+    counts: list[CountScores | None]
+    trained_on: int
+    held_out: list[str]
+    problems: list[str]
+
+
+def _prepare(
+    photos: Sequence[LabelledPhoto], base: Model, device: str, work: Path, progress: OnProgress
+) -> list[str]:
+    """Write the examples that `work` lacks. Returns the photos that cannot be read."""
+    runtime = open_runtime(base, device)
+
+    def prepare(numbered: tuple[int, LabelledPhoto]) -> str | None:
+        number, photo = numbered
+        if not (done := work / f"{number}.done").exists():
+            try:
+                rgb = read_photo(photo.path)
+            except PhotoError as error:
+                return f"{photo.name} is left out: {error}."
+            save_lab_examples(work / "lab" / str(number), photo, rgb, base.info, runtime)
+            done.touch()
+        return None
+
+    return list(filter(None, each(prepare, list(enumerate(photos)), "Preparing", progress)))
+
+
+def _with_counting_threshold(
+    model: Model, photos: Sequence[LabelledPhoto], device: str, progress: OnProgress
+) -> Model:
+    """Chosen on training photos, so that the held-out ones stay a fair test."""
+    photos, measure = photos[:: len(photos) // _PHOTOS_FOR_THRESHOLD + 1], Measurer(model, device)
+    results, _ = results_of(
+        [(p.name, p.path, p.digest) for p in photos],
+        measure.of_file,
+        "Choosing the threshold",
+        progress,
+    )
+    pairs = [(p, r.candidates) for p, r in zip(photos, results, strict=True) if r]
+    if not pairs:
+        return model
+    threshold = counting_threshold(
+        [found.confidence[photo.covers(found.xyxy)] for photo, found in pairs],
+        np.array([photo.covers(photo.boxes()).sum() for photo, _ in pairs]),
+    )
+    return replace(model, info=model.info.model_copy(update={"threshold": threshold}))
+
+
+def train(
+    data: Sequence[Path],
+    out: Path,
+    *,
+    start: str | None = None,
+    minutes: float | None = None,
+    labels: Sequence[str] = (),
+    additions: Additions = Additions(),  # noqa: B008 (frozen)
+    device: str = "auto",
+    progress: OnProgress = quietly,
+    warn: Callable[[list[str]], None] = lambda notes: None,
+) -> Trained:
+    """`warn` hears of bad labels at once, so that the user can stop and mend them."""
+    if out.exists():
+        raise RootknotError(f"{out} exists already. Choose a new name: a model is never replaced.")
+    if minutes is not None and not 0 < minutes < 1e6:
+        raise RootknotError("--minutes must be more than 0.")
+    scratch = start == SCRATCH
+    if not scratch and not (additions.attention and additions.kmeans):
+        raise RootknotError("Attention and anchors can be changed only with --from scratch.")
+    # From scratch too, the shipped model sets each photo's scale and shows where its root is.
+    base = load_model(start if start and not scratch else usual_model(data))
+    galls, device = base.info.subject == "galls", choose_device(device)
+    if not galls and additions != Additions():
+        raise RootknotError("--no-attention, --no-kmeans and --no-siou apply only to galls.")
+    dataset = labelled(data, base.info.classes, labels)
+    warn(dataset.notes + dataset.problems)
+    inherited = base.info.model_copy(update={"trained_on": [], "provenance": []} if scratch else {})
+    photos, held_out = split_by_plant(dataset.photos, inherited.trained_on)
+    regions = [None if p.regions is None else p.regions.tolist() for p in photos]
+    job = [(p.digest, p.labels) for p in photos], regions, base.digest, scratch, additions
+    home = out.with_name(f".{out.name}.training")
+    work = home / hashlib.sha256(repr(job).encode()).hexdigest()[:12]
+    work.mkdir(parents=True, exist_ok=True)
+
+    with exclusively(home / "lock", f"Another rootknot run is training {out}."):
+        unreadable = _prepare(photos, base, device, work, progress)
+        problems = dataset.problems + unreadable
+        warn(unreadable)
+        if (work / "checkpoint").exists():
+            warn(["Training goes on from where it was stopped."])
+        examples = load_examples(work / "lab")
+        if not examples or (scratch and not any(len(e.boxes_xyxy) for e in examples)):
+            raise RootknotError(f"The photos hold nothing to learn from. {' '.join(problems[:5])}")
+        torch.manual_seed(0)
+        if scratch and galls:
+            inherited = inherited.model_copy(update={"design": new_design(examples, additions)})
+        network = new_network(inherited) if scratch else load_network(base)
+        progress("Training", 0, 1)
+        plan, sources = (
+            from_scratch(inherited, examples, minutes)
+            if scratch
+            else fine_tuning(inherited, examples, minutes, work / "rehearsal")
+        )
+        reached = fit(
+            network,
+            loss_for(network, additions.siou),
+            sources,
+            plan,
+            work / "checkpoint",
+            torch.device(device),
+            lambda now: progress("Training", now.done, 1),
+        )
+        line = (
+            f"{'Trained from scratch' if scratch else 'Fine-tuned'} on {date.today()} for "
+            f"{reached.step} steps on {len(photos)} labelled photos of the user's."
+        )
+        info = ModelInfo(
+            design=inherited.design,
+            classes=inherited.classes,
+            threshold=inherited.threshold,
+            provenance=[*inherited.provenance, line],
+            trained_on=sorted({*inherited.trained_on, *(photo.digest for photo in photos)}),
+        )
+        model = Model(out, "", info, export_graph(network, info.side))
+        model = _with_counting_threshold(model, photos, device, progress)
+        judgements = [
+            judge_boxes(held_out, info.classes, Measurer(tested, device).of_file, stage, progress)
+            for stage, tested in (("Testing the old model", base), ("Testing the new one", model))
+        ]
+        save_model(out, model.info, model.graph)
+    shutil.rmtree(home)
+    warn(judgements[1].failures)
+    return Trained(
+        names=[base.path.stem, out.stem],
+        boxes=[judged.boxes for judged in judgements],
+        counts=[judged.counts(load_scale() if galls else None) for judged in judgements],
+        trained_on=len(photos),
+        held_out=[photo.name for photo in held_out],
+        problems=problems,
+    )
