@@ -2,7 +2,7 @@
 
     python benchmarks/real_photos.py REAL [--model NAME] [--overlays FOLDER] [--stability]
 
-REAL holds galled/marked/, galled/marked_galls.csv and clean/check/. See docs/model.md.
+REAL holds galled/marked/, galled/marked_galls.csv and clean/check/. See docs/models.md.
 """
 
 import argparse
@@ -64,7 +64,12 @@ def main() -> None:
             rows.append(row | {"flags": " ".join(result.flags)})
             if options.overlays:
                 draw_overlay(
-                    options.overlays / f"{path.stem}.jpg", rgb, boxes, str(len(boxes)), "-"
+                    options.overlays / f"{path.stem}.jpg",
+                    rgb,
+                    result.counted,
+                    [],
+                    str(len(boxes)),
+                    "-",
                 )
     table = pd.DataFrame(rows)
     print(table.to_string(index=False))

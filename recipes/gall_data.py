@@ -1,8 +1,6 @@
 """The training images of the `galls` model, each made from its own seed."""
 
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -14,12 +12,10 @@ from rootknot.simulation import camera, grounds
 from rootknot.simulation.grafts import graft_galls
 from rootknot.simulation.noise import log_uniform, sometimes
 from rootknot.simulation.props import add_props
-from rootknot.simulation.scene import Scene, close_up, whole_plant
-from rootknot.training.examples import Example, load_examples, save_example
+from rootknot.simulation.roots import close_up, whole_plant
+from rootknot.simulation.scene import Scene
 
 SIDE = 640
-# `rootknot simulate` and the benchmarks draw from other streams, so they never repeat these.
-TRAINING_STREAM = 7_000_000
 
 
 @cache
@@ -36,16 +32,16 @@ def _leaf_photo(rng: Generator, real: Path) -> Array:
     return _pick(rng, real / "plantdoc/train/images", "*")
 
 
-def rendered(rng: Generator, real: Path) -> Scene:
+def rendered(rng: Generator, real: Path, number: int) -> Scene:
     return close_up(rng, SIDE, _leaf_photo(rng, real) if rng.random() < 0.1 else None)
 
 
-def whole(rng: Generator, real: Path) -> Scene:
+def whole(rng: Generator, real: Path, number: int) -> Scene:
     galls = int(log_uniform(rng, 10, 1000)) if rng.random() < 0.75 else 0
     return whole_plant(rng, galls, fused=sometimes(rng, 0.08, 0.3, 0.9) if galls else 0)
 
 
-def rootless(rng: Generator, real: Path) -> Scene:
+def rootless(rng: Generator, real: Path, number: int) -> Scene:
     shape, unit = (SIDE, SIDE), log_uniform(rng, 0.5, 3)
     if rng.random() < 0.5:
         surface = grounds.backdrop(rng, shape, _leaf_photo(rng, real))
@@ -71,14 +67,14 @@ def _real_root(rng: Generator, rgb: Array, mask: Array, zoom: float, most: int) 
     return graft_galls(rng, rgb, mask > 127, count)
 
 
-def maize(rng: Generator, real: Path) -> Scene:
+def maize(rng: Generator, real: Path, number: int) -> Scene:
     rgb = _pick(rng, real / "clean/train", "maize_*")
     mask = rgb[..., 0] > 115
     mask[:, :1150] = mask[:, 2700:] = False  # the tag, the marker and a cable
     return _real_root(rng, rgb, mask, log_uniform(rng, 0.55, 1.4), 45)
 
 
-def rapeseed(rng: Generator, real: Path) -> Scene:
+def rapeseed(rng: Generator, real: Path, number: int) -> Scene:
     rgb = _pick(rng, real / "clean/train", "rapeseed_*")
     red = cv2.GaussianBlur(rgb[..., 0], (0, 0), 0.8)
     mask = cv2.morphologyEx(red, cv2.MORPH_TOPHAT, np.ones((13, 13))) > 24
@@ -86,21 +82,4 @@ def rapeseed(rng: Generator, real: Path) -> Scene:
     return _real_root(rng, rgb, mask, log_uniform(rng, 0.8, 1.5), 14)
 
 
-Maker = Callable[[Generator, Path], Scene]
-MAKERS: list[Maker] = [rendered, whole, rootless, maize, rapeseed]
-
-
-def _make(maker: Maker, real: Path, folder: Path, number: int) -> None:
-    cv2.setNumThreads(1)
-    stem = folder / f"{number:05}"
-    if not stem.with_suffix(".npy").exists():
-        scene = maker(np.random.default_rng([TRAINING_STREAM, MAKERS.index(maker), number]), real)
-        save_example(stem, scene.rgb, scene.galls_xyxy, scene.doubtful_xyxy, scene.cover)
-
-
-def examples(maker: Maker, count: int, real: Path, work: Path) -> list[Example]:
-    """The first `count` examples of one kind, made now unless `work` already has them."""
-    folder = work / maker.__name__
-    with ProcessPoolExecutor() as pool:
-        list(pool.map(partial(_make, maker, real, folder), range(count), chunksize=4))
-    return load_examples(folder)[:count]
+MAKERS = [rendered, whole, rootless, maize, rapeseed]

@@ -2,20 +2,38 @@
 
     python recipes/galls.py REAL WORK -o weights/galls.model
 
-REAL holds clean/train/ and plantdoc/train/images/ (see docs/model.md). WORK takes about 8 GB.
+REAL holds clean/train/ and plantdoc/train/images/ (see docs/models.md). WORK takes about 12 GB.
 """
 
+import argparse
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import torch
-from gall_data import Maker, maize, rapeseed, rendered, rootless, whole
+from gall_data import MAKERS, maize, rapeseed, rendered, rootless, whole
+from making import Maker, examples, show
 
+from rootknot.detection.devices import choose_device
+from rootknot.detection.model_file import ModelInfo, save_model
 from rootknot.networks.yolov5 import YoloV5
+from rootknot.training.augment import Augmentation
+from rootknot.training.batches import Source
 from rootknot.training.examples import Example
-from rootknot.training.loop import Phase, Plan, Progress
+from rootknot.training.export import export_graph
+from rootknot.training.gall_loss import GallLoss
+from rootknot.training.loop import Phase, Plan, fit
 from rootknot.training.mining import mine
+from rootknot.training.recipes import Additions, new_design
+
+THRESHOLD = 0.55
+MINED = 900
+PROVENANCE = (
+    "Trained from scratch on rendered roots, and on photos of gall-free roots with galls drawn "
+    "into them: maize by The Carpentries (CC BY 4.0) and rapeseed by Yasrab and Pound "
+    "(RootNav 2.0, BSD-3-Clause). PlantDoc photos (Singh et al., CC BY 4.0) served as "
+    "backgrounds. It has seen no real gall."
+)
 
 
 @dataclass(frozen=True)
@@ -35,9 +53,9 @@ def _data(scenes: int, plants: int, whole_share: float) -> dict[Maker, tuple[int
 
 
 ROUNDS = [
-    Round(Plan(15, 0.003, [Phase(1, 160, 40)]), _data(1100, 16, 0.03)),
+    Round(Plan(14, 0.003, [Phase(1, 160, 36)]), _data(1000, 16, 0.03)),
     Round(
-        Plan(40, 0.0025, [Phase(0.7, 192, 28), Phase(1, 256, 16)], seed=1), _data(2700, 50, 0.07)
+        Plan(34, 0.0025, [Phase(0.75, 192, 26), Phase(1, 256, 16)], seed=1), _data(2400, 50, 0.07)
     ),
 ]
 
@@ -54,6 +72,27 @@ def _mined(
     return mined
 
 
-def _show(progress: Progress) -> None:
-    if progress.step % 100 == 0:
-        print(f"step {progress.step}, {progress.done:.0%}, loss {progress.loss:.3f}", flush=True)
+def rebuild(real: Path, work: Path, output: Path) -> None:
+    device = torch.device(choose_device("auto"))
+    design = new_design(examples(rendered, 0, 500, real, work), Additions())
+    info = ModelInfo(design=design, classes=["gall"], threshold=THRESHOLD, provenance=[PROVENANCE])
+    torch.manual_seed(0)
+    network = YoloV5(**design.model_dump())
+    for number, current in enumerate(ROUNDS):
+        folder, sources = work / f"round-{number}", []
+        for maker, (count, share) in current.data.items():
+            found = examples(maker, MAKERS.index(maker), count, real, work)
+            if number:  # dwell on what the last round got wrong, in as many as time allows
+                found[-MINED:] = _mined(network, found[-MINED:], folder / maker.__name__, device)
+            sources.append(Source(found, share, Augmentation()))
+        loss = GallLoss(network.anchors_wh)
+        fit(network, loss, sources, current.plan, folder / "checkpoint.pt", device, show)
+        save_model(output, info, export_graph(network, info.side))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("real", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    rebuild(**vars(parser.parse_args()))

@@ -1,0 +1,39 @@
+"""Make training images from seeds, once, on all cores."""
+
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from rootknot.simulation.scene import Scene
+from rootknot.training.examples import Example, load_examples, save_scene
+from rootknot.training.loop import Progress
+
+# `rootknot simulate` and the benchmarks draw from other streams, so they never repeat these.
+TRAINING_STREAM = 7_000_000
+Maker = Callable[[Generator, Path, int], Scene]  # from the folder of real photos, and a number
+
+
+def _make(maker: Maker, stream: int, real: Path, folder: Path, number: int) -> None:
+    cv2.setNumThreads(1)
+    stem = folder / f"{number:05}"
+    if not stem.with_suffix(".npy").exists():
+        rng = np.random.default_rng([TRAINING_STREAM, stream, number])
+        save_scene(stem, maker(rng, real, number))
+
+
+def examples(maker: Maker, stream: int, count: int, real: Path, work: Path) -> list[Example]:
+    """The first `count` examples of one kind, made now unless `work` already has them."""
+    folder = work / maker.__name__
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(partial(_make, maker, stream, real, folder), range(count), chunksize=4))
+    return load_examples(folder)[:count]
+
+
+def show(progress: Progress) -> None:
+    if progress.step % 100 == 0:
+        print(f"step {progress.step}, {progress.done:.0%}, loss {progress.loss:.3f}", flush=True)
