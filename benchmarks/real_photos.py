@@ -1,13 +1,11 @@
-"""Measure a model on real photos: marked galls found, false galls on clean roots, and stability.
+"""Measure a model on real photos: marked galls found, and false galls on clean roots.
 
-    python benchmarks/real_photos.py REAL [--model NAME] [--overlays FOLDER] [--stability]
+    python benchmarks/real_photos.py REAL [--model NAME] [--overlays FOLDER]
 
 REAL holds galled/marked/, galled/marked_galls.csv and clean/check/. See docs/models.md.
 """
 
 import argparse
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,13 +19,6 @@ from rootknot.detection.model_file import load_model
 from rootknot.photos.decoding import read_photo
 from rootknot.pipeline.measuring import Measurer
 from rootknot.reports.overlays import draw_overlay
-
-CHANGES: dict[str, Callable[[Array], Array]] = {
-    "enlarged": partial(resized, scale=2),
-    "shrunk": partial(resized, scale=0.75),
-    "turned": lambda rgb: np.ascontiguousarray(np.rot90(rgb)),
-    "flipped": lambda rgb: np.ascontiguousarray(rgb[:, ::-1]),
-}
 
 
 def points_found(points_xy: Array, boxes_xyxy: Array, photo_side: int) -> int:
@@ -43,7 +34,6 @@ def main() -> None:
     parser.add_argument("real", type=Path)
     parser.add_argument("--model", default="galls")
     parser.add_argument("--overlays", type=Path)
-    parser.add_argument("--stability", action="store_true", help="also count changed copies")
     options = parser.parse_args()
     measure = Measurer(load_model(options.model), "cpu")
     marks = pd.read_csv(options.real / "galled/marked_galls.csv")
@@ -56,11 +46,9 @@ def main() -> None:
             points = marks.loc[marks["photo"] == path.name, ["x", "y"]].to_numpy()
             row = {"set": folder, "photo": path.name, "galls": len(boxes), "marked": len(points)}
             row["found"] = points_found(points, boxes, max(rgb.shape))
-            for name, change in CHANGES.items() if options.stability else ():
-                changed = measure(change(rgb)).counted.xyxy
-                row[name] = len(changed)
-                if name == "enlarged":
-                    row["found_enlarged"] = points_found(points, changed / 2, max(rgb.shape))
+            if len(points):
+                enlarged = measure(resized(rgb, 2)).counted.xyxy
+                row["found_enlarged"] = points_found(points, enlarged / 2, max(rgb.shape))
             rows.append(row | {"flags": " ".join(result.flags)})
             if options.overlays:
                 draw_overlay(

@@ -11,7 +11,7 @@ from rootknot.detection.boxes import Detections, areas
 from rootknot.detection.cover import Cover
 from rootknot.detection.merging import merge_tiles, suppress
 from rootknot.detection.runtimes import Runtime, TileOutput
-from rootknot.detection.tiling import CELL, TILE, Tile, lines_in, tiles_of
+from rootknot.detection.tiling import TILE, Tile, cells_of, lines_in, tiles_of
 
 FAINTEST = 0.1  # the least confidence worth keeping as a candidate
 _ROOT_WIDTH = 8.0  # pixels; the working scale makes the typical root this wide, within limits
@@ -36,10 +36,6 @@ def resized(rgb: Array, scale: float) -> Array:
     return cv2.resize(rgb, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
 
 
-def _cells(rgb: Array) -> tuple[int, int]:
-    return math.ceil(rgb.shape[0] / CELL), math.ceil(rgb.shape[1] / CELL)
-
-
 def _boxes(output: TileOutput, tile: Tile) -> Detections:
     found = Detections(output.xyxy, output.scores.max(1), output.scores.argmax(1)).above(FAINTEST)
     low, high = tile.window[:2] * 2, tile.window[2:] * 2
@@ -48,7 +44,7 @@ def _boxes(output: TileOutput, tile: Tile) -> Detections:
 
 
 def _run(runtime: Runtime, rgb: Array, tiles: list[Tile]) -> tuple[Detections, Cover]:
-    cells, per_tile = np.zeros((*_cells(rgb), 3), np.float32), []
+    cells, per_tile = np.zeros((*cells_of(rgb), 3), np.float32), []
     for start in range(0, len(tiles), _BATCH):
         batch = tiles[start : start + _BATCH]
         for tile, output in zip(batch, runtime([t.cut_from(rgb) for t in batch]), strict=True):
@@ -60,10 +56,9 @@ def _run(runtime: Runtime, rgb: Array, tiles: list[Tile]) -> tuple[Detections, C
 def _detect_at(runtime: Runtime, rgb: Array, scale: float, overview: Cover) -> Finding:
     working = resized(rgb, scale)
     height, width = working.shape[:2]
-    # A tile is skipped only if both the network's overview and plain contrast find it bare.
-    occupied = lines_in(working) | (cv2.resize(overview.root, _cells(working)[::-1]) > 0)
-    tiles = [tile for tile in tiles_of(width, height) if occupied[tile.core_cells()].any()]
-    found, cover = _run(runtime, working, tiles)
+    # Ground is skipped only if both the network's overview and plain contrast find it bare.
+    occupied = lines_in(working) | (cv2.resize(overview.root, cells_of(working)[::-1]) > 0)
+    found, cover = _run(runtime, working, tiles_of(width, height, occupied))
     back = np.tile([rgb.shape[1] / width, rgb.shape[0] / height], 2)
     return Finding(found.with_boxes(found.xyxy * back), scale, working, cover)
 

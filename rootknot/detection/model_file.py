@@ -3,6 +3,7 @@
 The graph counts without torch, and its weights keep their torch names, so it also trains on.
 """
 
+import io
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -87,8 +88,9 @@ def load_model(name_or_file: str | Path) -> Model:
             f"There is no model '{name_or_file}'. Give a file, or one of: {', '.join(shipped)}."
         )
     refuse_over(path, LIMIT_MB)
+    content = io.BytesIO(path.read_bytes())
     try:
-        with zipfile.ZipFile(path) as archive:  # reading checks each member's CRC
+        with zipfile.ZipFile(content) as archive:  # reading checks each member's CRC
             if sum(member.file_size for member in archive.infolist()) > LIMIT_MB * 1e6:
                 raise RootknotError(f"{path} unpacks to more than the limit of {LIMIT_MB} MB.")
             info, graph = archive.read(_INFO), archive.read(_GRAPH)

@@ -1,6 +1,7 @@
 """Cover an image with overlapping tiles, and tell which of them are bare ground."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -20,7 +21,7 @@ Window = tuple[int, int, int, int]
 @dataclass(frozen=True)
 class Tile:
     window: Window  # what it sees, as x0, y0, x1, y1
-    core: Window  # what it answers for; the cores share the image out between them
+    core: Window  # what it answers for; cores never overlap
 
     def cut_from(self, rgb: Array) -> Array:
         x0, y0, x1, y1 = self.window
@@ -33,23 +34,55 @@ class Tile:
         return np.s_[y0:y1, x0:x1]
 
 
-def _spans(length: int) -> list[tuple[int, int, int, int]]:
-    """Start, end, core start and core end of each tile along one side."""
-    last = max(math.ceil((length - TILE) / CELL), 0)
-    count = math.ceil(last / ((TILE - OVERLAP) // CELL)) + 1
-    starts = [CELL * (last * i // max(count - 1, 1)) for i in range(count)]
-    seams = [0, *((a + TILE + b) // 2 // CELL * CELL for a, b in pairwise(starts)), length]
-    return [
-        (s, min(s + TILE, length), *core) for s, core in zip(starts, pairwise(seams), strict=True)
-    ]
+_Span = tuple[int, int, int, int]  # start, end, core start and core end along one side
 
 
-def tiles_of(width: int, height: int) -> list[Tile]:
-    return [
-        Tile((x[0], y[0], x[1], y[1]), (x[2], y[2], x[3], y[3]))
-        for y in _spans(height)
-        for x in _spans(width)
-    ]
+def _even(low: int, high: int, cells: int) -> list[_Span]:
+    """The fewest tiles that answer for the cells from `low` to `high`, of all `cells`."""
+    side, half_overlap = TILE // CELL, OVERLAP // CELL // 2
+    first = max(low - half_overlap, 0)
+    travel = min(high + half_overlap, cells) - first - side
+    if travel <= 0:
+        first = max(min(first + travel // 2, cells - side), 0)
+        return [(first, first + side, low, high)]
+    steps = math.ceil(travel / (side - 2 * half_overlap))
+    starts = [first + travel * i // steps for i in range(steps + 1)]
+    seams = [low, *((a + side + b) // 2 for a, b in pairwise(starts)), high]
+    return [(s, s + side, *core) for s, core in zip(starts, pairwise(seams), strict=True)]
+
+
+def _spans(occupied: Array) -> list[_Span]:
+    """Tiles along one side, in cells. A gap is bridged unless that takes more tiles."""
+    edges = np.flatnonzero(np.diff(occupied, prepend=False, append=False)).reshape(-1, 2).tolist()
+    groups: list[list[_Span]] = []
+    for low, high in edges:
+        groups.append(_even(low, high, len(occupied)))
+        if len(groups) > 1:
+            bridged = _even(groups[-2][0][2], high, len(occupied))
+            if len(bridged) <= len(groups[-2]) + len(groups[-1]):
+                groups[-2:] = [bridged]
+    return [span for group in groups for span in group]
+
+
+def cells_of(rgb: Array) -> tuple[int, int]:
+    return math.ceil(rgb.shape[0] / CELL), math.ceil(rgb.shape[1] / CELL)
+
+
+def tiles_of(width: int, height: int, occupied: Array | None = None) -> list[Tile]:
+    """Tiles whose cores hold every `occupied` cell, in rows or in columns: whichever are fewer."""
+    if occupied is None:
+        occupied = np.ones((math.ceil(height / CELL), math.ceil(width / CELL)), bool)
+
+    def in_rows(cells: Array) -> list[tuple[_Span, _Span]]:
+        rows = _spans(np.asarray(cells.any(1)))
+        pairs = [(x, y) for y in rows for x in _spans(np.asarray(cells[y[2] : y[3]].any(0)))]
+        return [(x, y) for x, y in pairs if cells[y[2] : y[3], x[2] : x[3]].any()]
+
+    def window(x: Sequence[int], y: Sequence[int]) -> Window:
+        return CELL * x[0], CELL * y[0], min(CELL * x[1], width), min(CELL * y[1], height)
+
+    pairs = min(in_rows(occupied), [(x, y) for y, x in in_rows(occupied.T)], key=len)
+    return [Tile(window(x[:2], y[:2]), window(x[2:], y[2:])) for x, y in pairs]
 
 
 def lines_in(rgb: Array) -> Array:
@@ -63,6 +96,5 @@ def lines_in(rgb: Array) -> Array:
     _, labels, stats, _ = cv2.connectedComponentsWithStats((contrast > limit).astype(np.uint8))
     long = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1) >= 20
     long[0] = False
-    cells = math.ceil(width / CELL), math.ceil(height / CELL)
     mask = (long.astype(np.uint8) * 255)[labels]
-    return np.asarray(cv2.resize(mask, cells, interpolation=cv2.INTER_AREA) > 0)
+    return np.asarray(cv2.resize(mask, cells_of(rgb)[::-1], interpolation=cv2.INTER_AREA) > 0)

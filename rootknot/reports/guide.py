@@ -110,5 +110,7 @@ def write_guide(sheet: Worksheet, report: Report) -> None:
     for row in sheet.iter_rows(min_row=4):
         for cell in row:
             cell.alignment, cell.number_format = WRAPPED, "General"
+    for number, (_, text) in enumerate(sheet.iter_rows(4, max_col=2, values_only=True), 4):
+        sheet.row_dimensions[number].height = 15 * (len(str(text)) // 85 + 1)
     put(sheet, 1, 1, "Methods").font = BOLD
     paragraph(sheet, 2, methods(report), 4)

@@ -18,7 +18,11 @@ def _as_text(value: object) -> object:
 
 def write_csv(file: BinaryIO, parts: Iterable[pd.DataFrame], columns: Mapping[str, Column]) -> None:
     """One table from `parts`, which keeps memory flat for a season's galls."""
-    decimals = {name: c.decimals for name, c in columns.items() if c.decimals is not None}
+    decimals = {
+        name: column.decimals
+        for name, column in columns.items()
+        if column.decimals is not None and column.scale != "p"  # a small p is not 0
+    }
     file.write("\ufeff".encode())
     for number, part in enumerate(parts):
         shown = part.round(decimals).rename(columns=_as_text)

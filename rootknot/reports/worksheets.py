@@ -4,7 +4,9 @@ import math
 import unicodedata
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
+import numpy as np
 import pandas as pd
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
 from openpyxl.styles import Alignment, Font, PatternFill
@@ -50,6 +52,15 @@ def paragraph(sheet: Worksheet, row: int, text: str, columns: int) -> Cell:
     return cell
 
 
+def _number_format(column: Column | None, values: list[Any]) -> str | None:
+    if column is None or column.decimals is None:
+        return None
+    if column.scale == "p":
+        return '[<0.0001]"<0.0001";0.0000'
+    whole = not column.decimals or all(pd.isna(value) or value == int(value) for value in values)
+    return "0" if whole else "0." + "0" * column.decimals
+
+
 def put_table(
     sheet: Worksheet, table: pd.DataFrame, columns: Mapping[str, Column], top: int = 1
 ) -> dict[str, int]:
@@ -59,20 +70,18 @@ def put_table(
         header = put(sheet, top, number, name)
         header.font, header.fill = font(bold=True, color="FFFFFF"), fill("2F4F3E")
         values = table[name].tolist()
-        widest = max((_width(value) for value in values if isinstance(value, str)), default=0)
-        decimals = columns[name].decimals if name in columns else None
-        if decimals is not None:  # over its numbers, and clear of the filter's arrow
+        form = _number_format(columns.get(name), values)
+        if form:  # the header stands over its numbers, clear of the filter's arrow
             header.alignment = _NUMBER
-        if decimals and all(pd.isna(value) or value == int(value) for value in values):
-            decimals = 0
+            widest = len(f"{np.nanmax(np.array([0, *values], float)):.0f}{form[-6:]}") + 2
+        else:
+            widest = max((_width(str(value)) for value in values if pd.notna(value)), default=0)
         for row, value in enumerate(values, top + 1):
             cell = put(sheet, row, number, value)
-            if decimals is not None:
-                cell.number_format = "0." + "0" * decimals if decimals else "0"
-                cell.alignment = _NUMBER
+            if form:
+                cell.number_format, cell.alignment = form, _NUMBER
             elif widest > _WIDEST:
                 cell.alignment = WRAPPED
-        # The filter's arrow needs room beside the header.
         width = min(max(_width(name) + 5, widest + 2, 9), _WIDEST)
         sheet.column_dimensions[get_column_letter(number)].width = width
     return numbers

@@ -41,15 +41,16 @@ def _tint(rgb: Array, amount: Array, colour: Array) -> None:
 def _ranks(values: Array, mask: Array) -> Array:
     """From 0 to 1 over the leaf, so that a threshold sets the share of it that is covered."""
     known = np.sort(values[::3, ::3][mask[::3, ::3] > 0.5], axis=None)
-    ranks: Array = np.searchsorted(known, values) / max(len(known), 1)
-    return ranks.astype(np.float32)
+    ranks: Array = np.searchsorted(known, values).astype(np.float32) / max(len(known), 1)
+    return ranks
 
 
 def _blotches(rng: Generator, mask: Array, size: float, share: float) -> Array:
     """Above 0 on about `share` of the leaf, and near 1 in the middle of each blotch."""
     values = field(rng, mask.shape, size) + 0.3 * field(rng, mask.shape, max(size / 3, 1.5))
     values += rng.uniform(0, 1) * field(rng, mask.shape, max(mask.shape) / 3)
-    return (_ranks(values, mask) - 1 + share) / share
+    depth: Array = (_ranks(values, mask) - 1 + share) / share
+    return depth
 
 
 def downy(rng: Generator, rgb: Array, mask: Array, side: float) -> None:

@@ -105,7 +105,7 @@ def _csv_grids(path: Path, encoding: str | None) -> Iterator[Grid]:
             yield {
                 number: cells
                 for number, row in enumerate(rows, 1)
-                if (cells := {i: text for i, cell in enumerate(row, 1) if (text := _tidy(cell))})
+                if (cells := {i: cell for i, cell in enumerate(map(_tidy, row), 1) if cell})
             }
         except csv.Error as error:
             raise RootknotError(f"{path} cannot be read as CSV: {error}.") from error

@@ -109,7 +109,7 @@ _STATISTICS = {
     "sum_sq": Column("Sum of squares", "Sequential", "", 4),
     "mean_sq": Column("Mean square", "", "", 4),
     "F": Column("F ratio", "Against the residual", "", 3),
-    "p": Column("Probability", "Of so large an F by chance", "p", 6),
+    "p": Column("Probability", "Of so large an F by chance", "p", 4),
     "repeatability": Column(
         "Repeatability of cultivar means", "1 − 1/F, and at least 0", "0 to 1", 3
     ),

@@ -1,0 +1,122 @@
+import csv
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+from PIL import Image
+from typer.testing import CliRunner
+
+from rootknot.cli import app
+from rootknot.detection.model_file import load_model
+from rootknot.files import digest_of
+from rootknot.pipeline.measuring import result_key
+from rootknot.results.result import PhotoResult, Root
+from rootknot.results.store import Store
+
+REPOSITORY = Path(__file__).parents[1]
+SAMPLES, SAMPLE_LEAVES = REPOSITORY / "sample_images", REPOSITORY / "sample_leaves"
+COMMAND = [sys.executable, "-m", "rootknot"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*arguments, status=0):
+    """The command's output, with its line breaks and padding taken out."""
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return " ".join(result.output.split())
+
+
+def rows(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def by(path, key):
+    return {row[key]: row for row in rows(path)}
+
+
+def snapshot(folder):
+    return {
+        p: (p.read_bytes(), p.stat().st_mtime_ns) for p in Path(folder).rglob("*") if p.is_file()
+    }
+
+
+@pytest.fixture(scope="session")
+def counted_samples(tmp_path_factory):
+    """A project folder in which the samples were counted, and the process that did it."""
+    project = tmp_path_factory.mktemp("project")
+    shutil.copytree(SAMPLES, project / "photos")
+    arguments = "count photos -o out --sheet photos/trial.xlsx --check marketmore --device cpu"
+    command = [sys.executable, "-X", "importtime", "-m", "rootknot", *arguments.split()]
+    done = subprocess.run(command, cwd=project, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-2000:]
+    return project, done
+
+
+@pytest.fixture
+def project(counted_samples, tmp_path):
+    """`photos` and `out`, moved to the working folder."""
+    shutil.copytree(counted_samples[0], tmp_path, dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="session")
+def small_root():
+    """A part of a sample that one tile covers."""
+    return Image.open(SAMPLES / "Marketmore/011.jpg").crop((900, 600, 1540, 1080))
+
+
+class Planter:
+    """Tiny photos whose detections are stored already, so that a test chooses the counts."""
+
+    def __init__(self):
+        self.keys = {name: result_key(load_model(name), None) for name in ("galls", "leaves")}
+        self.made = 0
+
+    def _store(self, name, model, class_ids, root, flags, exif=b""):
+        self.made += 1
+        path = Path("photos", name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        pixels = np.random.default_rng(self.made).integers(256, size=(8, 8, 3), dtype=np.uint8)
+        Image.fromarray(pixels).save(path, exif=exif)
+        boxes = [(10 * n, 0, 10 * n + 8, 8, 0.9, kind) for n, kind in enumerate(class_ids)]
+        result = PhotoResult(
+            width=9000, height=100, rows=boxes, threshold=0.5, root=root, flags=flags
+        )
+        result.save(Store(Path("out")).result_file(digest_of(path), self.keys[model]))
+
+    def __call__(self, name, galls, flags=(), area=1e5, galled=0.0, exif=b""):
+        root = Root(scale=1, area=area, galled_area=galled * area)
+        self._store(name, "galls", [0] * galls, root, flags, exif)
+
+    def cultivars(self, **counts):
+        for cultivar, plants in counts.items():
+            for number, galls in enumerate(plants, 1):
+                self(f"{cultivar}/{cultivar}{number}.png", galls)
+
+    def leaves(self, name, *counts):
+        class_ids = np.repeat(range(4), counts).tolist()
+        self._store(name, "leaves", class_ids, None, [] if class_ids else ["no_leaf"])
+
+
+@pytest.fixture
+def plant():
+    return Planter()
+
+
+def score(*options, sheet=None, status=0, command="count"):
+    """Score what was planted."""
+    if sheet is not None:
+        Path("sheet.csv").write_text(sheet, encoding="utf-8")
+        options += ("--sheet", "sheet.csv")
+    return run(command, "photos", "-o", "out", "--no-overlays", *options, status=status)
