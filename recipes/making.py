@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import cv2
@@ -20,17 +21,17 @@ Maker = Callable[[Generator, Path, int], Scene]  # from the folder of real photo
 
 def _make(maker: Maker, stream: int, real: Path, folder: Path, number: int) -> None:
     cv2.setNumThreads(1)
-    stem = folder / f"{number:05}"
-    if not stem.with_suffix(".npy").exists():
-        rng = np.random.default_rng([TRAINING_STREAM, stream, number])
-        save_scene(stem, maker(rng, real, number))
+    rng = np.random.default_rng([TRAINING_STREAM, stream, number])
+    save_scene(folder / f"{number:05}", maker(rng, real, number))
 
 
 def examples(maker: Maker, stream: int, count: int, real: Path, work: Path) -> list[Example]:
     """The first `count` examples of one kind, made now unless `work` already has them."""
     folder = work / maker.__name__
-    with ProcessPoolExecutor() as pool:
-        list(pool.map(partial(_make, maker, stream, real, folder), range(count), chunksize=4))
+    missing = [number for number in range(count) if not (folder / f"{number:05}.npy").exists()]
+    # A forked worker would hang on the threads that OpenCV has started here.
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        list(pool.map(partial(_make, maker, stream, real, folder), missing, chunksize=4))
     return load_examples(folder)[:count]
 
 

@@ -1,6 +1,7 @@
 """Read a breeder's sheet of plants, and refuse what is wrong or ambiguous in it."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -64,6 +65,8 @@ def _names(table: Table, role: str) -> dict[int, str]:
             )
     if role == "plant":
         return names
+    if role == "block":  # 1 and 1.0 are one block
+        names = {number: re.sub(r"^(\d+)[.,]0$", r"\1", name) for number, name in names.items()}
     spellings: dict[str, str] = {}
     for name, _ in Counter(names.values()).most_common():
         spellings.setdefault(name.casefold(), name)
@@ -80,9 +83,10 @@ def _amounts(table: Table, role: str) -> dict[int, float]:
     for number, text in texts.items():
         if text.casefold() in _NOT_MEASURED:
             continue
-        digits = re.sub(r"\s*g$", "", text) if role == "root_weight" else text
-        if not re.fullmatch(r"\d{1,9}([.,]\d*)?|[.,]\d+", digits, re.ASCII):
-            raise table.error(number, column, f"'{text}' is not a number of zero or more.")
+        digits = unicodedata.normalize("NFKC", text)  # Chinese keyboards type wide digits
+        digits = re.sub(r"\s*g$", "", digits) if role == "root_weight" else digits
+        if not re.fullmatch(r"(\d{1,9}([.,]\d*)?|[.,]\d+)([eE][-+]?0?\d)?", digits, re.ASCII):
+            raise table.error(number, column, f"'{text}' is not a number such as 0, 2.5 or 1200.")
         grouped = re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}", digits)
         if grouped and not isinstance(text, NumberText) and grouped[1] not in decimal_marks:
             problem = f"'{text}' could be in thousands or have decimals. Type it another way."
