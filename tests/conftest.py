@@ -14,6 +14,7 @@ from rootknot.cli import app
 from rootknot.detection.model_file import load_model
 from rootknot.files import digest_of
 from rootknot.pipeline.measuring import result_key
+from rootknot.results.corrections import Edits
 from rootknot.results.result import PhotoResult, Root
 from rootknot.results.store import Store
 
@@ -103,6 +104,10 @@ class Planter:
         for cultivar, plants in counts.items():
             for number, galls in enumerate(plants, 1):
                 self(f"{cultivar}/{cultivar}{number}.png", galls)
+
+    def review(self, name, **edits):
+        digest = digest_of(Path("photos", name))
+        Store(Path("out")).correct(digest, name, self.keys["galls"], 0, Edits(**edits))
 
     def leaves(self, name, *counts):
         class_ids = np.repeat(range(4), counts).tolist()

@@ -100,3 +100,17 @@ def test_a_labs_own_counts_lift_the_word_provisional(plant):
 def test_poor_agreement_does_not_validate(plant):
     assert "not enough to validate" in _own_counts(plant, 3)
     assert "does not validate" in score("--validation", "e", status=2)
+
+
+def test_the_models_own_counts_do_not_validate_it(plant):
+    _own_counts(plant, 1)
+    assert "model's own count" in run("evaluate", "out", "--counts", "out/plants.csv", status=2)
+
+
+def test_a_photo_excluded_in_review_is_not_evaluated(plant):
+    plant("A_a.png", 20)
+    plant("A_b.png", 90)
+    plant.review("A_b.png", excluded="another plant")
+    score("--several", "views", sheet="plant,galls\nA,21\n")
+    run("evaluate", "out", "--counts", "sheet.csv", "-o", "e")
+    assert rows("e/agreement.csv")[0]["model_count"] == "20"

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from rootknot.errors import RootknotError
-from rootknot.labels.annotation import Label
+from rootknot.labels.annotation import Annotation, Label
+from rootknot.labels.coco import coco_bytes
 from rootknot.labels.dataset import LabelledPhoto
 from rootknot.labels.splitting import split_by_plant
 from rootknot.labels.voc import voc_bytes
@@ -97,7 +98,10 @@ def test_classes_are_never_guessed():
 
 
 @given(
-    st.integers(2, 30), st.sampled_from(["IMG_{:04}_{}", "p{}_crop{}", "{} ({})", "x{}-tile_{}"])
+    st.integers(2, 30),
+    st.sampled_from(
+        ["IMG_{:04}_{}", "p{}_crop{}", "{} ({})", "x{}-tile_{}", "p{}_heic.rf.a{}", "plant{}/{}"]
+    ),
 )
 def test_crops_of_a_plant_stay_on_one_side(plants, pattern):
     photos = [
@@ -108,3 +112,28 @@ def test_crops_of_a_plant_stay_on_one_side(plants, pattern):
     trained, held = ({p.digest.split()[0] for p in side} for side in split_by_plant(photos))
     assert trained.isdisjoint(held)
     assert len(held) == max(round(plants / 5), 1)
+
+
+@pytest.mark.parametrize("pattern", ["IMG_20260502_1000{:02}.jpg", "roots ({}).jpg", "{}.jpg"])
+def test_whole_photos_are_each_a_plant(pattern):
+    photos = [LabelledPhoto(pattern.format(n), Path(), str(n), []) for n in range(20)]
+    photos.append(LabelledPhoto(pattern.format(99).replace("0502", "0503"), Path(), "99", []))
+    assert [len(side) for side in split_by_plant(photos)] == [17, 4]
+
+
+def test_a_deleted_photos_labels_do_not_go_to_its_namesake():
+    for name in ("A/2.jpg", "B/1.jpg"):
+        _photo(name)
+    for name in ("A/1.xml", "A/2.xml"):
+        _voc(name, (BOX, "gall"))
+    assert [photo.name for photo in _read().photos] == ["A/2.jpg"]
+
+
+def test_a_named_coco_file_is_read_alone():
+    for split in ("train", "test"):
+        _photo(f"{split}.jpg")
+        labels = {f"{split}.jpg": Annotation([Label(BOX, "gall")], None)}
+        Path(f"d/{split}.json").write_bytes(coco_bytes(labels, ["gall"]))
+    Path("d/stray.json").write_text('[{"annotations": []}]')
+    assert [p.name for p in labelled([Path("d/train.json")], ["gall"]).photos] == ["train.jpg"]
+    assert (len(_read().photos), len(_read().problems)) == (2, 1)

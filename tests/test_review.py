@@ -7,16 +7,18 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
+import numpy as np
 import pytest
 from conftest import COMMAND, SAMPLE_LEAVES, by, rows, run
 from openpyxl import load_workbook
 from playwright.sync_api import expect, sync_playwright
 
 import rootknot
+from rootknot.detection.boxes import Detections
 from rootknot.detection.model_file import load_model, save_model
 from rootknot.pipeline.datasets import labelled
 from rootknot.pipeline.reviewing import Review
-from rootknot.results.corrections import Edits
+from rootknot.results.corrections import Correction, Edits, current_edits
 
 PHOTO, PLANT = "Line-12/004.jpg", "004"
 SHEET = ("--sheet", "photos/trial.xlsx")
@@ -255,3 +257,23 @@ def test_what_was_confirmed_is_evaluated_and_exported(project, label_format):
     run("export", "out", "-o", "labels", "--format", label_format)
     (photo,) = labelled([Path("labels")], ["gall"]).photos
     assert (photo.name, len(photo.labels)) == (PHOTO, count)
+
+
+def test_corrections_follow_a_renamed_folder_of_photos(small_root):
+    Path("photos").mkdir()
+    small_root.save("photos/a.jpg")
+    out = rootknot.count("photos").out
+    digest = Review(out).listing()["photos"][0]["id"]
+    edits = Edits(boxes=[{"xyxy": (0, 0, 9, 9)}], confirmed=True)
+    Review(out).save(digest, Review(out).photo(digest)["key"], 0, edits)
+    Path("photos").rename("spring")
+    assert rootknot.count("spring").plants["galls"].tolist() == [1]
+
+
+def test_a_clicked_gall_that_a_new_model_finds_counts_once():
+    edits = Edits(boxes=[{"xyxy": (40, 40, 60, 60), "mine": True}])
+    correction = Correction(photo="a", revision=1, detected_with="old", edits=edits)
+    found = Detections(
+        np.array([(25, 25, 75, 75), (80, 40, 99, 60.0)]), np.ones(2), np.zeros(2, int)
+    )
+    assert len(current_edits(correction, found, "new").boxes) == 2

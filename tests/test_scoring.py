@@ -66,6 +66,36 @@ def test_fused_galls_never_make_a_cultivar_resistant(plant):
     )
 
 
+def test_excluding_a_fused_plant_does_not_make_its_cultivar_resistant(plant):
+    plant.cultivars(A=[4, 6], Check=[150, 160])
+    plant("A/fused.png", 8, ["fused"])
+    plant.review("A/fused.png", excluded="cannot be counted")
+    score()
+    assert (_cultivars()["A"]["plants"], _cultivars()["A"]["resistance"]) == ("2", "")
+
+
+def test_confirming_a_rootless_photo_gives_no_zero(plant):
+    plant("a.png", 0, ["no_root"])
+    plant.review("a.png", confirmed=True)
+    score(status=2)
+    assert rows("out/plants.csv")[0]["galls"] == ""
+
+
+@pytest.mark.parametrize(("flag", "galls"), [("blurred", 90), ("fused", 4)])
+def test_one_flagged_plant_does_not_vouch_for_a_weak_check(plant, flag, galls):
+    plant.cultivars(A=[1, 2], Check=[5, 6])
+    plant("Check/odd.png", galls, [flag])
+    assert "inoculation probably failed" in score("--check", "Check")
+    assert (_cultivars()["A"]["resistance"], _cultivars()["A"]["rank"]) == ("", "")
+
+
+def test_folders_of_controls_stay_out_of_the_means(plant):
+    for name, galls in {"Mi/A/1": 50, "Mj/A/1": 52, "Mock/A/1": 0, "Uninoculated/1": 0}.items():
+        plant(f"{name}.png", galls)
+    assert "pooled as one cultivar: A" in score()
+    assert {name: row["mean_galls"] for name, row in _cultivars().items()} == {"A": "51"}
+
+
 def test_a_stunted_root_is_not_resistant(plant):
     plant.cultivars(A=[40, 45], Check=[150, 160])
     plant("A/stunted.png", 2, area=1e4)

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 from PIL import Image
 
-from rootknot.trial.sheet import read_sheet
+from rootknot.trial.matching import Clues, match_to_sheet
+from rootknot.trial.sheet import Plant, read_sheet
 
 CLEAN = """\
 plant,cultivar,block,root weight,height
@@ -27,6 +28,8 @@ VARIANTS = {
     "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "tabs": CLEAN.replace(",", "\t"),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ",").replace("1,10;", "1.10;"),
+    "three decimals": CLEAN.replace("2.5,", '"2,500",').replace("10.25", "１０．２５０"),
+    "blocks as decimals": CLEAN.replace("号,1,", "号,1.0,"),
     "title": "Trial 12, plant list\nSown in May\n\n" + CLEAN,
     "blank rows": CLEAN.replace("\n", "\n\n,,,,\n"),
     "spaces": CLEAN.replace(",", " , "),
@@ -120,6 +123,8 @@ def test_unusual_headers_can_be_named(four):
         (CLEAN.replace("10.25", "10,25"), "cell F4: this value has no header"),
         (CLEAN.replace("7,津春4号,2", "7,,2"), "cell B3: the cultivar is empty"),
         (CLEAN.replace("height", "Cultivar"), "two columns called"),
+        (CLEAN.replace("NA,Marketmore", "NA,#N/A"), "cell B4: the cultivar is Excel's error"),
+        ("plant,Gruppe\n007,Mi\n7,Mock\n", '--column "treatment=Gruppe"'),
         ("plant,cultivar\n", "lists no plants"),
         ("plant\nA\nB\n", "No photo matches a plant"),
     ],
@@ -196,3 +201,45 @@ def test_barcodes_name_the_plants(small_root):
     found = [(photo["plant"], photo["flags"]) for photo in rows("out/photos.csv")]
     assert [plant for plant, _ in found] == ["007", "B-2", ""]
     assert "no_barcode" in found[2][1]
+
+
+def test_letter_case_tells_genotypes_apart():
+    Path("sheet.csv").write_text(
+        "plant,genotype\n1,RR\n2,Rr\n3,rr\n4,Mi/Mi\n5,mi/mi\n6,CV 9\n7,cv 9"
+    )
+    cultivars = [plant.cultivar for plant in read_sheet(Path("sheet.csv")).plants]
+    assert cultivars == ["RR", "Rr", "rr", "Mi/Mi", "mi/mi", "CV 9", "CV 9"]
+
+
+def test_the_worksheet_that_shows_is_read_and_named():
+    book = _workbook(["plant", "cultivar", "block"], ["1", "Old", 1])
+    for row in (["plant", "cultivar"], ["1", "New"]):
+        (book["2026"] if "2026" in book else book.create_sheet("2026")).append(row)
+    book.active = 1
+    book.save("sheet.xlsx")
+    sheet = read_sheet(Path("sheet.xlsx"))
+    assert sheet.plants[0].cultivar == "New"
+    assert "worksheet '2026'" in sheet.notes[0]
+
+
+def test_an_unmatched_piece_withholds_a_resistant_class(plant):
+    plant("b.png", 8)
+    plant("b_2.png", 90)
+    score("--several", "pieces", sheet="plant\nb\n")
+    (row,) = rows("out/plants.csv")
+    assert (row["galls"], row["flags"], row["resistance"]) == ("8", "piece_missing", "")
+
+
+def test_a_barcode_of_no_listed_plant_conflicts_with_the_name():
+    roster = match_to_sheet([Plant(id="1")], [Clues("1.jpg", barcodes=["B99"])], [])
+    assert roster.matches["1.jpg"].flags == ("conflicting_id",)
+
+
+def test_matching_is_reported_before_counting_and_a_dropped_sheet_after(four):
+    message = score(sheet="plant,variety\n007,A\nlost,A\n")
+    assert (
+        message.index("cultivar from 'variety'")
+        < message.index("(1): lost")
+        < message.index("Mean galls")
+    )
+    assert "used the sheet sheet.csv" in score()

@@ -15,9 +15,16 @@ def _run(command: str, arguments: dict[str, Any]) -> None:
         from rootknot.pipeline import counting
 
         arguments["columns"] = options.named_columns(arguments["columns"])
+        said: list[str] = []
+
+        def warn(notes: list[str]) -> None:
+            terminal.say(notes[0])
+            terminal.warn(notes[1:])
+            said.extend(notes)
+
         with terminal.progress_bar() as progress:
-            report = getattr(counting, command)(**arguments, progress=progress)
-        summaries.show_report(report)
+            report = getattr(counting, command)(**arguments, progress=progress, warn=warn)
+        summaries.show_report(report, said)
     failed = report.photos["error"].notna()
     raise Exit(2 if failed.all() else 1 if failed.any() else 0)
 

@@ -59,7 +59,8 @@ def _with_class(table: "pd.DataFrame", count: str) -> "pd.DataFrame":
     return table.assign(resistance=names.mask(unsure, names + " (borderline)"))
 
 
-def show_report(report: "Report") -> None:
+def show_report(report: "Report", said: Sequence[str]) -> None:
+    """Without the notes that were `said` already."""
     subject, ranked = report.rules.subject, len(report.cultivars) > 0
     table = report.cultivars if ranked else report.plants
     if subject == "galls":
@@ -67,7 +68,9 @@ def show_report(report: "Report") -> None:
     shown = {
         name: (header, form)
         for name, (header, form) in _COLUMNS.items()
-        if name in table and table[name].map(_cell).any() and (name != "flags" or not ranked)
+        if name in (report.tables.cultivars if ranked else report.tables.plants)
+        and table[name].map(_cell).any()
+        and (name != "flags" or not ranked)
     }
     if "treatment" in shown and table["treatment"].nunique() == 1:
         del shown["treatment"]
@@ -82,7 +85,7 @@ def show_report(report: "Report") -> None:
         terminal.show(f"  and {len(table) - _MOST_ROWS} more in the workbook")
     failed = report.photos.dropna(subset="error").head(_MOST_FAILURES)
     terminal.warn(f"{row.photo!s}: {row.error!s}" for row in failed.itertuples())
-    terminal.warn(report.notes + report.file_notes)
+    terminal.warn(note for note in report.notes + report.file_notes if note not in said)
     terminal.say(report.standing)
     terminal.say(
         f"Counted {report.photos[subject].count()} of {len(report.photos)} photos. "

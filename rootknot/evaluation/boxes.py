@@ -32,6 +32,12 @@ class Matched:
     outcome: Array  # IoU threshold, detection
     true_count: int
 
+    @property
+    def judged(self) -> Array:
+        """The confidence of each detection that is not on a doubtful object."""
+        confidence: Array = self.confidence[self.outcome[0] != _IGNORED]
+        return confidence
+
 
 def match(found: Detections, true_xyxy: Array, doubtful_xyxy: Array) -> Matched:
     """A detection on a doubtful object is neither right nor wrong, like one in a COCO crowd."""

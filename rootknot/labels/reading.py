@@ -1,5 +1,6 @@
 """Find the label files in a folder, and check them against their photos."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from rootknot.detection.boxes import as_boxes
-from rootknot.errors import some
+from rootknot.errors import RootknotError, some
 from rootknot.files import digest_of
 from rootknot.labels.annotation import LIMIT_MB, Annotation, Label, LabelError
 from rootknot.labels.coco import read_coco
@@ -48,17 +49,29 @@ def _upright(annotation: Annotation, photo: Path) -> list[Label]:
 _Source = tuple[Path, Annotation | None]  # a label file, and its content if it is COCO
 
 
-def _label_files(folder: Path) -> Iterator[tuple[Path, _Source]]:
+def files_in(folder: Path) -> list[Path]:
+    """Those at any depth that may hold labels."""
+    return [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.suffix.lower() in (".xml", ".json", ".txt")
+        and file.name != NAMES_FILE
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+        and file.is_file()
+    ]
+
+
+def _claims(files: Sequence[Path], problems: list[str]) -> Iterator[tuple[Path, _Source]]:
     """Each set of labels, after the path of the photo that it claims, without the suffix."""
-    for file in sorted(folder.rglob("*")):
-        suffix = file.suffix.lower()
-        if any(part.startswith(".") for part in file.relative_to(folder).parts):
+    for file in (Path(os.path.normpath(file.absolute())) for file in files):
+        if file.suffix.lower() != ".json":
+            yield file.with_suffix(""), (file, None)
             continue
-        if suffix == ".json" and file.is_file():
+        try:
             for name, annotation in read_coco(file).items():
                 yield (file.parent / name).with_suffix(""), (file, annotation)
-        elif suffix in (".xml", ".txt") and file.name != NAMES_FILE:
-            yield file.with_suffix(""), (file, None)
+        except RootknotError as error:
+            problems.append(str(error))
 
 
 def _likeness(a: Path, b: Path) -> int:
@@ -79,14 +92,17 @@ def _annotation(sources: list[_Source]) -> Annotation:
         raise LabelError(f"{file.name}: {error}") from error
 
 
-def read_folder(folder: Path, photos: Sequence[PhotoFile]) -> Dataset:
-    """Labels may lie beside their photos, or anywhere below `folder` under the same name."""
+def read_labels(files: Sequence[Path], photos: Sequence[PhotoFile]) -> Dataset:
+    """Labels may lie beside their photos, or under the same name in a folder without photos."""
     namesakes, sources = defaultdict(list), defaultdict(list)
     for photo in photos:
         namesakes[photo.path.stem.casefold()].append(photo)
     dataset, orphans = Dataset(), []
-    for claimed, source in _label_files(folder.absolute()):
+    with_photos = {photo.path.parent for photo in photos}
+    for claimed, source in _claims(files, dataset.problems):
         rivals = namesakes.get(claimed.name.casefold(), [])
+        if claimed.parent in with_photos:  # a deleted photo's labels are not its namesake's
+            rivals = [photo for photo in rivals if photo.path.parent == claimed.parent]
         likeness = [_likeness(claimed.parent, photo.path.parent) for photo in rivals]
         nearest = [p for p, n in zip(rivals, likeness, strict=True) if n == max(likeness)]
         if len(nearest) == 1:

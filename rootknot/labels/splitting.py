@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from rootknot.errors import RootknotError
@@ -10,23 +11,42 @@ from rootknot.labels.dataset import LabelledPhoto
 
 HELD_OUT = 0.2
 _PART = re.compile(
-    r"(_(jpe?g|png)\.rf\.\w+"  # as Roboflow names its copies
-    r"|[-_ ](crop|tile|patch|piece|part|view|aug|region)[-_ \dxy]*| ?\(\d+\))+$",
+    r"(_[a-z]+\.rf\.\w+"  # as Roboflow names its copies
+    r"|[-_ ](crop|tile|patch|piece|part|view|aug|region)[-_ \dxy]*)+$",
     re.IGNORECASE,
 )
-_NUMBERED = re.compile(r"(?<=\d)([-_ ]([a-z]?\d+|[a-z]))+$", re.IGNORECASE)
+# IMG_0012_3 and IMG_0012 (3) come from IMG_0012. The six digits of a time are no such number.
+_NUMBERED = re.compile(r"((?<=\d)[-_ ]([a-z]?\d{1,4}|[a-z])| ?\(\d+\))+$", re.IGNORECASE)
 
 
-def _groups(photos: Sequence[LabelledPhoto], numbered: bool) -> list[str]:
-    """A name for each photo's plant. Copies of one file share the first one's."""
-    plants, merged = [], dict[str, str]()
-    for photo in photos:
-        stem = _PART.sub("", PurePosixPath(photo.name).stem)
-        plants.append(photo.plant or (_NUMBERED.sub("", stem) if numbered else stem))
+def cropped_from(name: str) -> str:
+    """The photo's name, without an ending that plainly marks a part of another photo."""
+    stem = name.removesuffix(PurePosixPath(name).suffix)
+    return whole if (whole := _PART.sub("", stem)) != stem else name
+
+
+def _readings(names: Sequence[str]) -> Iterator[list[str]]:
+    """Ways to tell each photo's plant from its name, the most cautious first."""
+    paths = [PurePosixPath(name) for name in names]
+    stems = [_PART.sub("", path.stem) for path in paths]
+    if len({path.name for path in paths}) <= len(paths) / 2:  # plant1/0.jpg, plant2/0.jpg
+        yield [str(path.parent) for path in paths]
+    yield [_NUMBERED.sub("", stem) for stem in stems]
+    yield stems
+
+
+def _plants(photos: Sequence[LabelledPhoto]) -> list[str]:
+    """Copies of one file are of one plant, whatever their names."""
+    for reading in _readings([photo.name for photo in photos]):
+        plants = [photo.plant or guess for photo, guess in zip(photos, reading, strict=True)]
+        if len(set(plants)) > 1:
+            break
+    copies = defaultdict(list)
     for index, photo in enumerate(photos):
-        if (first := merged.setdefault(photo.digest, plants[index])) != (own := plants[index]):
-            plants = [first if plant == own else plant for plant in plants]
-            merged = {digest: first if plant == own else plant for digest, plant in merged.items()}
+        copies[photo.digest].append(index)
+    for indices in copies.values():
+        if len(same := {plants[index] for index in indices}) > 1:
+            plants = [min(same) if plant in same else plant for plant in plants]
     return plants
 
 
@@ -34,20 +54,18 @@ def split_by_plant(
     photos: Sequence[LabelledPhoto], seen: Sequence[str] = ()
 ) -> tuple[list[LabelledPhoto], list[LabelledPhoto]]:
     """Photos to train on, and held-out ones. A plant with a digest in `seen` is never held out."""
-    # IMG_0012_3 is a crop of IMG_0012, unless that reading leaves hardly any plants.
-    plants = _groups(photos, numbered=True)
-    if len(set(plants)) < 2:
-        plants = _groups(photos, numbered=False)
-    known = set(seen)
-    used = {plant for plant, photo in zip(plants, photos, strict=True) if photo.digest in known}
-    fresh = sorted(set(plants) - used, key=lambda plant: hashlib.sha256(plant.encode()).digest())
-    if len(set(plants)) < 2 or not fresh:
+    pairs, known = list(zip(_plants(photos), photos, strict=True)), set(seen)
+    sizes = Counter(plant for plant, _ in pairs)
+    fresh = sorted(
+        sizes.keys() - {plant for plant, photo in pairs if photo.digest in known},
+        # A plant with most of the photos is needed for training.
+        key=lambda plant: (sizes[plant] > len(photos) / 2, hashlib.sha256(plant.encode()).digest()),
+    )
+    if len(sizes) < 2 or not fresh:
         raise RootknotError(
             "Training needs labelled photos of at least 2 plants, one of them new to the starting "
             "model, so that the result can be tested on a plant that it has not seen."
         )
-    held = set(fresh[: max(round(HELD_OUT * len(set(plants))), 1)])
-    pairs = list(zip(plants, photos, strict=True))
-    return [p for plant, p in pairs if plant not in held], [
-        p for plant, p in pairs if plant in held
-    ]
+    held = set(fresh[: max(round(HELD_OUT * len(sizes)), 1)])
+    training = [photo for plant, photo in pairs if plant not in held]
+    return training, [photo for plant, photo in pairs if plant in held]

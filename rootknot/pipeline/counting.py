@@ -16,7 +16,7 @@ from rootknot.photos.finding import find_photos
 from rootknot.pipeline.drawing import update_overlay
 from rootknot.pipeline.identifying import entries_of, roster_of
 from rootknot.pipeline.measuring import Measurer, result_key
-from rootknot.pipeline.outputs import destination, is_ours, refuse_other_trial
+from rootknot.pipeline.outputs import carry_over, destination, is_ours, refuse_other_trial
 from rootknot.pipeline.progress import OnProgress, each, quietly
 from rootknot.pipeline.reporting import write_reports
 from rootknot.pipeline.trial_file import Entry, Place, TrialFile, standing_of
@@ -24,6 +24,7 @@ from rootknot.reports.report import About, Report
 from rootknot.results.store import Store
 from rootknot.stored import DamagedError
 from rootknot.trial.columns import LEAF_CLASSES, Subject
+from rootknot.trial.notes import roster_notes
 from rootknot.trial.rules import Several, settle_rules
 from rootknot.trial.scale import load_scale
 from rootknot.trial.sheet import read_sheet
@@ -90,10 +91,12 @@ def _run(
     working_scale: float | None = None,
     overlays: bool = True,
     progress: OnProgress = quietly,
+    warn: Callable[[list[str]], None] = lambda notes: None,
 ) -> Report:
     """Do what the command of this name does with these options, and return its tables.
 
     Raises `RootknotError` if nothing can be done. A photo that fails has its row in `photos`.
+    `warn` hears how the sheet was read before the counting starts.
     """
     given = [Path(paths)] if isinstance(paths, str | PathLike) else [Path(p) for p in paths]
     if not given or id_from not in ("name", "barcode") or several not in (None, "pieces", "views"):
@@ -130,6 +133,7 @@ def _run(
     skipped = f"Skipped, as camera RAW or another unread format: {some(found.skipped, 20)}."
     trial = TrialFile(
         photos=entries,
+        sheet=Path(sheet).name if sheet else None,
         roster=roster,
         rules=settle_rules(roster, subject, rating, check, control, several),
         about=about,
@@ -142,6 +146,10 @@ def _run(
     )
     with store.writing():
         refuse_other_trial(store, subject, entries)  # another run may have come and gone
+        trial = trial.model_copy(update={"notes": trial.notes + carry_over(store, trial)})
+        if plants:
+            roles = ", ".join(f"{role} from '{header}'" for role, header in plants.headers.items())
+            warn([f"Read {len(plants.plants)} plants: {roles}.", *roster_notes(roster)])
         trial.save(store.trial_file)
         trial = _detect_missing(store, trial, loaded, device, progress)
         trial.save(store.trial_file)

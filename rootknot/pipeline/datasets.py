@@ -8,13 +8,13 @@ from rootknot.errors import RootknotError, some
 from rootknot.labels.annotation import Label
 from rootknot.labels.classes import names_in, with_classes
 from rootknot.labels.dataset import Dataset, LabelledPhoto
-from rootknot.labels.reading import read_folder
+from rootknot.labels.reading import files_in, read_labels
 from rootknot.photos.decoding import PhotoError
 from rootknot.photos.finding import find_photos
 from rootknot.pipeline.outputs import is_ours
 from rootknot.pipeline.trial_file import load_trial, standing_of
 from rootknot.results.store import Store
-from rootknot.trial.columns import LEAF_CLASSES
+from rootknot.trial.columns import MILDEWS
 
 
 def reviewed(store: Store, unconfirmed: bool = False) -> Dataset:
@@ -54,16 +54,26 @@ def reviewed(store: Store, unconfirmed: bool = False) -> Dataset:
 
 
 def _from_files(source: Path) -> Dataset:
-    folder = source.parent if source.suffix.lower() == ".json" else source
-    photos = find_photos([folder], is_ours).photos
-    return read_folder(folder if folder.is_dir() else folder.parent, photos)
+    if source.is_file() and source.suffix.lower() == ".json":
+        return read_labels([source], find_photos([source.parent], is_ours).photos)
+    photos = find_photos([source], is_ours).photos
+    return read_labels(files_in(source if source.is_dir() else source.parent), photos)
 
 
-def usual_model(sources: Sequence[Path]) -> str:
+def usual_model(sources: Sequence[Path], wanted: Sequence[str]) -> str:
     """The shipped model that these labels are for."""
     if (store := Store(sources[0])).trial_file.exists():
         return load_trial(store).rules.subject
-    return "leaves" if names_in(_from_files(sources[0])) & set(LEAF_CLASSES) else "galls"
+    if wanted:
+        return "leaves" if "=" in wanted[0] else "galls"
+    names = names_in(_from_files(sources[0]))
+    return "leaves" if names & set(MILDEWS) or names == {"healthy"} else "galls"
+
+
+def working_scale_of(source: Path) -> float | None:
+    """The one that a results folder was counted at, if the user set it."""
+    store = Store(source)
+    return load_trial(store).about.working_scale if store.trial_file.exists() else None
 
 
 def labelled(

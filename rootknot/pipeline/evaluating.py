@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +12,7 @@ from rootknot.errors import RootknotError
 from rootknot.evaluation.plot import plot_counts
 from rootknot.evaluation.validation import FILE, Evaluation
 from rootknot.files import atomically
+from rootknot.labels.splitting import cropped_from
 from rootknot.photos.decoding import PhotoError
 from rootknot.pipeline.datasets import labelled, usual_model
 from rootknot.pipeline.judging import Photo, ResultOf, judge_boxes, judge_counts
@@ -103,7 +104,7 @@ def evaluate(
     if model is None and working_scale is None and store.trial_file.exists():
         tested = _as_stored(store)
     else:
-        usual = "galls" if counts or model else usual_model([data])
+        usual = "galls" if counts or model else usual_model([data], labels)
         tested = _from_file(model or usual, device, working_scale)
     classes, problems = tested.classes, list[str]()
     if counts:
@@ -116,8 +117,9 @@ def evaluate(
             dataset.problems,
             defaultdict[str, list[Photo]](list),
         )
-        for photo in dataset.photos:
-            photos[photo.plant or photo.name].append((photo.name, photo.path, photo.digest))
+        boxed = [replace(p, plant=p.plant or cropped_from(p.name)) for p in dataset.photos]
+        for photo in boxed:
+            photos[str(photo.plant)].append((photo.name, photo.path, photo.digest))
 
     unseen = {p: of for p, of in photos.items() if tested.trained_on.isdisjoint(d for *_, d in of)}
     if len(unseen) < len(photos):
@@ -128,7 +130,7 @@ def evaluate(
         views = own.several == "views"
         judged = judge_counts(own.true, unseen, views, classes, tested.result_of, progress)
     else:
-        kept = [photo for photo in dataset.photos if (photo.plant or photo.name) in unseen]
+        kept = [photo for photo in boxed if photo.plant in unseen]
         judged = judge_boxes(kept, classes, tested.result_of, "Counting", progress)
 
     paths = [path for of in unseen.values() for _, path, _ in of]

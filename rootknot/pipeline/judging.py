@@ -105,9 +105,9 @@ def judge_boxes(
         )
         if len(classes) > 1:
             any_class.append(match(found, true.xyxy, doubtful))
-        sets = true, found.above(threshold) if result else None
-        counts = [_per_class(boxes, len(classes)) for boxes in sets]
-        rows += [(photo.plant or photo.name, *row) for row in zip(classes, *counts, strict=True)]
+        for name, matched in zip(classes, by_class[-1], strict=True):
+            counted = (matched.judged >= threshold).sum() if result else np.nan
+            rows.append((photo.plant or photo.name, name, matched.true_count, counted))
     plants = (
         pd.DataFrame(rows, columns=_COLUMNS).groupby(_COLUMNS[:2], sort=False).sum(skipna=False)
     )

@@ -1,13 +1,14 @@
 """Where results go, and how they get there without harming anything of the user's."""
 
+import itertools
 from collections.abc import Callable, Sequence
-from itertools import count
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from rootknot.errors import RootknotError
 from rootknot.files import atomically, digest_of
-from rootknot.pipeline.trial_file import Entry, Place, load_trial
+from rootknot.pipeline.trial_file import Entry, Place, TrialFile, load_trial
 from rootknot.reports import overlays
 from rootknot.results.store import FOLDER, Store
 from rootknot.stored import DamagedError, Stored
@@ -59,6 +60,24 @@ def refuse_other_trial(store: Store, subject: str, entries: Sequence[Entry]) -> 
     )
 
 
+def carry_over(store: Store, trial: TrialFile) -> list[str]:
+    """Keep what earlier runs knew from being lost unnoticed. Returns notes on it."""
+    if store.trial_file.exists():
+        if (sheet := load_trial(store).sheet) and not trial.sheet:
+            return [f"The last run here used the sheet {sheet}. This one has no --sheet."]
+        return []
+    if store.out.parent != RESULTS:
+        return []
+    # A renamed folder of photos has a new default results folder.
+    digests, notes = [entry.digest for entry in trial.photos if entry.digest], []
+    for other in sorted(map(Store, RESULTS.iterdir()), key=Store.last_corrected, reverse=True):
+        with suppress(RootknotError):  # another trial's damage is not this run's concern
+            same_kind = other.last_corrected() and load_trial(other).classes == trial.classes
+            if same_kind and (count := store.adopt(other, digests)):
+                notes.append(f"Your corrections to {count} photos were copied from {other.out}.")
+    return notes
+
+
 class _Written(Stored):
     digests: dict[str, list[str]] = {}  # of each file: as last written, and the time before
 
@@ -75,7 +94,7 @@ def _is_open_elsewhere(path: Path) -> bool:
 
 
 def _free_name(path: Path, word: str) -> Path:
-    names = (path.with_stem(f"{path.stem}-{word}{n if n > 1 else ''}") for n in count(1))
+    names = (path.with_stem(f"{path.stem}-{word}{n if n > 1 else ''}") for n in itertools.count(1))
     return next(name for name in names if not name.exists())
 
 

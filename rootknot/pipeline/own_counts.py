@@ -47,6 +47,13 @@ def read_own_counts(
             f"{file} has no counts. It needs a column for each of: {', '.join(roles)}. "
             f"Name another header with --column {roles[0]}=HEADER."
         )
+    if not (columns or {}).keys() >= {*roles} and any(
+        f"model_{roles[0]}" in p.other for p in sheet.plants
+    ):
+        raise RootknotError(
+            f"{file} is a copy of rootknot's results, so '{sheet.headers[roles[0]]}' may be the "
+            f"model's own count. Name the column of your counts with --column {roles[0]}=HEADER."
+        )
     trial = load_trial(store) if store.trial_file.exists() else None
     if trial and any(plant.id in true for plant in trial.roster.plants):
         entries, roster = trial.photos, trial.roster
@@ -56,13 +63,18 @@ def read_own_counts(
         roster = roster_of(entries, sheet, False, store, progress)
     several = several or (trial.rules.several if trial else None)
     require_matches(roster, several)
-    photos = defaultdict(list)
+    photos, partial = defaultdict(list), set()
     for entry in entries:
         match = roster.matches[entry.name]
-        if match.plant in true and "copy" not in match.flags:
+        correction = store.correction(entry.digest) if entry.digest else None
+        if correction and correction.edits.excluded:
+            partial |= {match.plant} if several != "views" else set()
+        elif match.plant in true and "copy" not in match.flags:
             photo = entry.name, entry.place.locate(store.out), entry.digest or ""
             photos[str(match.plant)].append(photo)
-    notes = list(sheet.notes)
-    if lacking := [plant for plant in true if plant not in photos]:
-        notes.append(f"Counted plants with no photo ({len(lacking)}): {some(lacking)}.")
-    return OwnCounts(true, dict(photos), several, notes)
+    whole, notes = {p: own for p, own in photos.items() if p not in partial}, list(sheet.notes)
+    if lacking := [plant for plant in true if plant not in whole]:
+        notes.append(
+            f"Counted plants with an excluded photo or no photo ({len(lacking)}): {some(lacking)}."
+        )
+    return OwnCounts(true, whole, several, notes)

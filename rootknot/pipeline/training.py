@@ -11,17 +11,17 @@ import numpy as np
 import torch
 
 from rootknot.detection.devices import choose_device
-from rootknot.detection.model_file import Model, ModelInfo, load_model, save_model
+from rootknot.detection.model_file import Model, ModelInfo, load_model, save_model, shipped_models
 from rootknot.detection.runtimes import open_runtime
 from rootknot.detection.torch_runtime import load_network, new_network
 from rootknot.errors import RootknotError
-from rootknot.evaluation.boxes import BoxScores
+from rootknot.evaluation.boxes import BoxScores, match
 from rootknot.evaluation.counts import CountScores, counting_threshold
 from rootknot.files import exclusively
 from rootknot.labels.dataset import LabelledPhoto
 from rootknot.labels.splitting import split_by_plant
 from rootknot.photos.decoding import PhotoError, read_photo
-from rootknot.pipeline.datasets import labelled, usual_model
+from rootknot.pipeline.datasets import labelled, usual_model, working_scale_of
 from rootknot.pipeline.judging import judge_boxes, results_of
 from rootknot.pipeline.measuring import Measurer
 from rootknot.pipeline.progress import OnProgress, each, quietly
@@ -49,7 +49,12 @@ class Trained:
 
 
 def _prepare(
-    photos: Sequence[LabelledPhoto], base: Model, device: str, work: Path, progress: OnProgress
+    photos: Sequence[LabelledPhoto],
+    base: Model,
+    device: str,
+    scale: float | None,
+    work: Path,
+    progress: OnProgress,
 ) -> list[str]:
     """Write the examples that `work` lacks. Returns the photos that cannot be read."""
     runtime = open_runtime(base, device)
@@ -61,7 +66,7 @@ def _prepare(
                 rgb = read_photo(photo.path)
             except PhotoError as error:
                 return f"{photo.name} is left out: {error}."
-            save_lab_examples(work / "lab" / str(number), photo, rgb, base.info, runtime)
+            save_lab_examples(work / "lab" / str(number), photo, rgb, base.info, runtime, scale)
             done.touch()
         return None
 
@@ -69,22 +74,36 @@ def _prepare(
 
 
 def _with_counting_threshold(
-    model: Model, photos: Sequence[LabelledPhoto], device: str, progress: OnProgress
+    model: Model,
+    photos: Sequence[LabelledPhoto],
+    device: str,
+    scale: float | None,
+    progress: OnProgress,
 ) -> Model:
     """Chosen on training photos, so that the held-out ones stay a fair test."""
-    photos, measure = photos[:: len(photos) // _PHOTOS_FOR_THRESHOLD + 1], Measurer(model, device)
+    photos, measure = (
+        photos[:: len(photos) // _PHOTOS_FOR_THRESHOLD + 1],
+        Measurer(model, device, scale),
+    )
     results, _ = results_of(
         [(p.name, p.path, p.digest) for p in photos],
         measure.of_file,
         "Choosing the threshold",
         progress,
     )
-    pairs = [(p, r.candidates) for p, r in zip(photos, results, strict=True) if r]
-    if not pairs:
+    matched = [
+        match(
+            result.candidates[photo.covers(result.candidates.xyxy)],
+            photo.boxes()[photo.covers(photo.boxes())],
+            photo.boxes(doubtful=True),
+        )
+        for photo, result in zip(photos, results, strict=True)
+        if result
+    ]
+    if not matched:
         return model
     threshold = counting_threshold(
-        [found.confidence[photo.covers(found.xyxy)] for photo, found in pairs],
-        np.array([photo.covers(photo.boxes()).sum() for photo, _ in pairs]),
+        [m.judged for m in matched], np.array([m.true_count for m in matched])
     )
     return replace(model, info=model.info.model_copy(update={"threshold": threshold}))
 
@@ -104,28 +123,30 @@ def train(
     """`warn` hears of bad labels at once, so that the user can stop and mend them."""
     if out.exists():
         raise RootknotError(f"{out} exists already. Choose a new name: a model is never replaced.")
+    if str(out) in (*shipped_models(), SCRATCH):
+        raise RootknotError(f"'{out}' names a shipped model. Choose a name such as my-lab.model.")
     if minutes is not None and not 0 < minutes < 1e6:
         raise RootknotError("--minutes must be more than 0.")
     scratch = start == SCRATCH
     if not scratch and not (additions.attention and additions.kmeans):
         raise RootknotError("Attention and anchors can be changed only with --from scratch.")
     # From scratch too, the shipped model sets each photo's scale and shows where its root is.
-    base = load_model(start if start and not scratch else usual_model(data))
+    base = load_model(start if start and not scratch else usual_model(data, labels))
     galls, device = base.info.subject == "galls", choose_device(device)
     if not galls and additions != Additions():
         raise RootknotError("--no-attention, --no-kmeans and --no-siou apply only to galls.")
-    dataset = labelled(data, base.info.classes, labels)
+    dataset, scale = labelled(data, base.info.classes, labels), working_scale_of(data[0])
     warn(dataset.notes + dataset.problems)
     inherited = base.info.model_copy(update={"trained_on": [], "provenance": []} if scratch else {})
     photos, held_out = split_by_plant(dataset.photos, inherited.trained_on)
     regions = [None if p.regions is None else p.regions.tolist() for p in photos]
-    job = [(p.digest, p.labels) for p in photos], regions, base.digest, scratch, additions
+    job = [(p.digest, p.labels) for p in photos], regions, base.digest, scratch, additions, scale
     home = out.with_name(f".{out.name}.training")
     work = home / hashlib.sha256(repr(job).encode()).hexdigest()[:12]
     work.mkdir(parents=True, exist_ok=True)
 
     with exclusively(home / "lock", f"Another rootknot run is training {out}."):
-        unreadable = _prepare(photos, base, device, work, progress)
+        unreadable = _prepare(photos, base, device, scale, work, progress)
         problems = dataset.problems + unreadable
         warn(unreadable)
         if (work / "checkpoint").exists():
@@ -164,9 +185,11 @@ def train(
             trained_on=sorted({*inherited.trained_on, *(photo.digest for photo in photos)}),
         )
         model = Model(out, "", info, export_graph(network, info.side))
-        model = _with_counting_threshold(model, photos, device, progress)
+        model = _with_counting_threshold(model, photos, device, scale, progress)
         judgements = [
-            judge_boxes(held_out, info.classes, Measurer(tested, device).of_file, stage, progress)
+            judge_boxes(
+                held_out, info.classes, Measurer(tested, device, scale).of_file, stage, progress
+            )
             for stage, tested in (("Testing the old model", base), ("Testing the new one", model))
         ]
         save_model(out, model.info, model.graph)

@@ -65,6 +65,7 @@ class Entry(Record):
 
 class TrialFile(Stored):
     photos: list[Entry]
+    sheet: str | None  # its file's name
     roster: Roster
     rules: Rules
     about: About
@@ -109,8 +110,8 @@ class Standing:
         """The flag of a photo with nothing in it to count on."""
         if self.result.root is None:
             return None if len(self.boxes) else "no_leaf"
-        # Only the user's word that they counted the whole photo overrules the model here.
-        return None if self.state == "confirmed" else self.result.lacking
+        # Only galls that the user drew and confirmed overrule the model: a keystroke makes no 0.
+        return None if self.state == "confirmed" and len(self.boxes) else self.result.lacking
 
     @property
     def count(self) -> int | None:

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from rootknot.arrays import Array
-from rootknot.detection.boxes import Detections, as_boxes, centred_in, ious
+from rootknot.detection.boxes import Detections, as_boxes, centred_in, centres, contains, ious
 from rootknot.stored import Record, Stored
 
 _SAME_IOU = 0.3
@@ -85,4 +85,7 @@ def current_edits(correction: Correction | None, counted: Detections, key: str) 
     kept = [box for box, sure in zip(edits.boxes, checked, strict=True) if sure or box.mine]
     fresh = counted[~edits.vouches_for(counted.xyxy)]
     fresh = _apart_from(fresh, [box.xyxy for box in kept] + edits.removed)
+    # A click gives a box of the usual size, which may be far from its gall's.
+    drawn = as_boxes([box.xyxy for box in kept if box.confidence is None])
+    fresh = fresh[~np.asarray(contains(fresh.xyxy, centres(drawn)).any(0))]
     return edits.model_copy(update={"boxes": kept + boxes_of(fresh)})

@@ -1,6 +1,6 @@
 """The folder of stored results and corrections inside an output folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,6 +60,15 @@ class Store:
                 f"{error} It holds your corrections to one photo. "
                 "Restore it from a backup, or delete it and review that photo again."
             ) from error
+
+    def adopt(self, other: "Store", digests: Iterable[str]) -> int:
+        """Copy the corrections that `other` has of these photos and we lack. Returns how many."""
+        adopted = 0
+        for digest in digests:
+            if not self.correction(digest) and (correction := other.correction(digest)):
+                correction.save(self._correction_file(digest))
+                adopted += 1
+        return adopted
 
     def last_corrected(self) -> float:
         """As a timestamp, or 0."""

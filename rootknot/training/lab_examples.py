@@ -34,14 +34,19 @@ def _cover(finding: Finding, boxes_xyxy: Array) -> Array:
 
 
 def save_lab_examples(
-    stem: Path, photo: LabelledPhoto, rgb: Array, model: ModelInfo, runtime: Runtime
+    stem: Path,
+    photo: LabelledPhoto,
+    rgb: Array,
+    model: ModelInfo,
+    runtime: Runtime,
+    working_scale: float | None,
 ) -> None:
     """One example for the whole photo, or one for each confirmed region."""
     scale: Array | float
     if model.subject == "leaves":
         (rgb, scale), cover, wrong = squared(rgb, LEAF_SPAN), None, np.zeros((0, 2))
     else:
-        finding = detect(runtime, rgb)
+        finding = detect(runtime, rgb, working_scale)
         scale, rgb = finding.scale, finding.working_rgb
         cover = _cover(finding, photo.boxes() * scale)
         wrong = mistakes(finding.candidates, photo.boxes(), photo.boxes(doubtful=True)) * scale

@@ -75,7 +75,7 @@ def _refuse_if_vast(path: Path) -> None:
         raise RootknotError(f"{path} merges more than {_MERGED_LIMIT:,} cells.")
 
 
-def _excel_grids(path: Path) -> list[Grid]:
+def _excel_grids(path: Path) -> dict[str, Grid]:
     try:
         _refuse_if_vast(path)
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
@@ -84,10 +84,13 @@ def _excel_grids(path: Path) -> list[Grid]:
         raise
     except Exception as error:  # openpyxl passes on whatever its parsers raise
         raise RootknotError(f"{path} cannot be read as an .xlsx workbook: {error}") from error
-    return [_worksheet_grid(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    sheets = sorted(book.worksheets, key=lambda sheet: sheet is not book.active)
+    return {
+        sheet.title: _worksheet_grid(sheet) for sheet in sheets if sheet.sheet_state == "visible"
+    }
 
 
-def _csv_grids(path: Path, encoding: str | None) -> Iterator[Grid]:
+def _csv_grids(path: Path, encoding: str | None) -> Iterator[tuple[str, Grid]]:
     try:
         text = path.read_text(encoding=encoding or "utf-8")
     except LookupError as error:
@@ -102,17 +105,20 @@ def _csv_grids(path: Path, encoding: str | None) -> Iterator[Grid]:
             io.StringIO(text.lstrip("\ufeff")), delimiter=separator, skipinitialspace=True
         )
         try:
-            yield {
-                number: cells
-                for number, row in enumerate(rows, 1)
-                if (cells := {i: cell for i, cell in enumerate(map(_tidy, row), 1) if cell})
-            }
+            yield (
+                separator,
+                {
+                    number: cells
+                    for number, row in enumerate(rows, 1)
+                    if (cells := {i: cell for i, cell in enumerate(map(_tidy, row), 1) if cell})
+                },
+            )
         except csv.Error as error:
             raise RootknotError(f"{path} cannot be read as CSV: {error}.") from error
 
 
-def read_grids(path: Path, encoding: str | None) -> list[Grid]:
-    """Each way to read the file: one per worksheet, or one per CSV separator."""
+def read_grids(path: Path, encoding: str | None) -> dict[str, Grid]:
+    """Each way to read the file, the likeliest first: by worksheet, or by CSV separator."""
     if not path.is_file():
         raise RootknotError(f"There is no sheet {path}.")
     refuse_over(path, LIMIT_MB)
@@ -120,4 +126,4 @@ def read_grids(path: Path, encoding: str | None) -> list[Grid]:
         raise RootknotError(f"{path.suffix} files cannot be read. Save {path} as .xlsx or CSV.")
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         return _excel_grids(path)
-    return list(_csv_grids(path, encoding))
+    return dict(_csv_grids(path, encoding))

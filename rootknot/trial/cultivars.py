@@ -23,9 +23,9 @@ def estimate(values: "pd.Series[float]", plots: "pd.Series[int]") -> tuple[float
     return mean, error, max(mean - reach, 0), mean + reach
 
 
-def _doubt(scored: pd.DataFrame, scale: Scale, grade: Grade) -> str | None:
+def _doubt(plants: pd.DataFrame, scored: pd.DataFrame, scale: Scale, grade: Grade) -> str | None:
     """Why the plants cannot bear this class, if they cannot."""
-    if grade.resistant and any("fused" in flags.split(found) for found in scored["flags"]):
+    if grade.resistant and any("fused" in flags.split(found) for found in plants["flags"]):
         return "fused_galls"
     trusted = scored.loc[~scored["doubtful"], scale.trait]
     if 2 * len(trusted) < len(scored) or scale.grade(trusted.mean()) != grade:
@@ -50,7 +50,7 @@ def cultivar_row(plants: pd.DataFrame, scale: Scale) -> dict[str, Any]:
         return row | {"flags": "no_plants"}
     mean, _, low, high = estimate(scored[scale.trait], scored["plot"])
     grade = scale.grade(mean)
-    if doubt := _doubt(scored, scale, grade):
+    if doubt := _doubt(plants, scored, scale, grade):
         return row | {"flags": doubt}
     row |= {"resistance": grade.name, "trait": mean}
     if np.isnan(low):  # one replicate could be on either side of any edge

@@ -6,6 +6,7 @@ import pandas as pd
 from rootknot.trial import flags
 from rootknot.trial.cultivars import cultivar_row
 from rootknot.trial.rules import Rules
+from rootknot.trial.scale import Scale
 from rootknot.trial.treatment import Scores, compare, plots_of
 
 
@@ -20,6 +21,25 @@ def _reference(plants: pd.DataFrame, rules: Rules, notes: list[str]) -> tuple[st
         return None, np.nan
     notes.append(f"The most galled cultivar, {means.idxmax()}, stands in for a susceptible check.")
     return str(means.idxmax()), means.max()
+
+
+def _inoculation_failed(check: pd.DataFrame, scale: Scale, notes: list[str]) -> bool:
+    check = check.dropna(subset="galls")
+    found = [flags.split(text) for text in check["flags"]]
+    # A count that may be too high must not lift the check over the limit.
+    sound = [not flags.withhold(own, scale.classes[-1]) for own in found]
+    mean = np.fmin(check["galls"].mean(), check.loc[sound, "galls"].mean())
+    if not mean <= scale.failed_inoculation_galls:
+        return False
+    few = f"{check['cultivar'].iloc[0]} averages only {mean:.1f} galls"
+    if 2 * sum("fused" in own for own in found) > len(found):
+        notes.append(f"{few}, but most of its plants have fused galls, so the inoculation took.")
+        return False
+    notes.append(
+        f"The inoculation probably failed: {few}, and a susceptible check should have more than "
+        f"{scale.failed_inoculation_galls:g}. Counts are given, and all classes are withheld."
+    )
+    return True
 
 
 def score_galls(plants: pd.DataFrame, rules: Rules) -> Scores:
@@ -43,17 +63,10 @@ def score_galls(plants: pd.DataFrame, rules: Rules) -> Scores:
     cultivars["rank"] = cultivars["trait"].astype(float).round(9).rank(method="min")
     scores = Scores(plants, cultivars.sort_values(["rank", "cultivar"]), notes=notes)
 
-    # Fused galls are few, but they show that the inoculation took.
-    fused = plants.loc[plants["cultivar"] == check, "flags"].str.contains("fused").any()
-    if check_mean <= scale.failed_inoculation_galls and not fused:
-        notes.append(
-            f"The inoculation probably failed: {check} averages only {check_mean:.1f} galls, and a "
-            f"susceptible check should have more than {scale.failed_inoculation_galls:g}. "
-            "Counts are given, and all classes are withheld."
-        )
+    if _inoculation_failed(plants[plants["cultivar"] == check], scale, notes):
         plants["resistance"] = None
         plants["flags"] = [flags.joined([*flags.split(f), "weak_check"]) for f in plants["flags"]]
-        scores.cultivars = scores.cultivars.assign(resistance=None, borderline=None)
+        scores.cultivars = scores.cultivars.assign(resistance=None, borderline=None, rank=np.nan)
         scores.cultivars["flags"] = scores.cultivars["flags"].fillna("weak_check")
     scores.statistics = compare(scores, "galls", "log", check)
     return scores

@@ -18,7 +18,8 @@ USUAL = {
     "cultivar": "cultivar, cultivar name, variety, variety name, genotype, seed name, accession, "
     "accession name, germplasm, germplasm name, line, entry, entry name, cv, 品种, 品系",
     "block": "block, block no, block number, rep, rep no, replicate, replication, 区组, 重复",
-    "treatment": "treatment, trt, inoculum, 处理",
+    "treatment": "treatment, treatments, treatment name, trt, inoculation, inoculated, inoculum, "
+    "nematode, nematode species, isolate, dose, 处理, 接种",
     "root_weight": "root weight, root fresh weight, fresh root weight, root mass, root wt, "
     "root fw, 根重, 根鲜重",
     "photo": "photo, photos, photo file, photo name, image, images, image name, picture, file, "
@@ -60,7 +61,7 @@ def _columns(row: Mapping[int, str], names: Mapping[str, list[str]]) -> dict[str
 
 
 def find_table(
-    path: Path, grids: list[Grid], roles: Iterable[str], named: Mapping[str, str]
+    path: Path, grids: Mapping[str, Grid], roles: Iterable[str], named: Mapping[str, str]
 ) -> Table:
     """`named` gives the headers of roles whose columns go by unusual names."""
     taken = {_plain(header) for header in named.values()}
@@ -69,21 +70,26 @@ def find_table(
         if role not in names:
             raise RootknotError(f"--column takes one of {', '.join(names)}, not '{role}'.")
         names[role] = [_plain(header)]
-    tops = [
-        (len(columns), len(row), -number, -order, columns)
-        for order, grid in enumerate(grids)
-        for number, row in islice(grid.items(), _TITLE_ROWS)
-        if {"plant", "photo"} & (columns := _columns(row, names)).keys()
-    ]
+    tops = {}
+    for name, grid in grids.items():
+        rows = {n: _columns(row, names) for n, row in islice(grid.items(), _TITLE_ROWS)}
+        if likely := [n for n, columns in rows.items() if {"plant", "photo"} & columns.keys()]:
+            top = max(likely, key=lambda n: (len(rows[n]), len(grid[n])))
+            tops[name] = top, rows[top]
     if not tops:
-        first = next((row for grid in grids for row in grid.values()), {})
+        first = next((row for grid in grids.values() for row in grid.values()), {})
         raise RootknotError(
             f"{path} has no column of plant IDs. Call it 'plant', or name it with "
             f"--column plant=HEADER. The first row holds: {', '.join(first.values())[:200]}"
         )
-    *_, number, order, columns = max(tops, key=lambda top: top[:4])
-    grid, notes = grids[-order], []
-    headers = grid[-number]
+    chosen, *rivals = [name for name, (_, columns) in tops.items() if len(columns) > 1] or tops
+    grid, (top, columns), notes = grids[chosen], tops[chosen], []
+    headers = grid[top]
+    if rivals and path.suffix.lower().startswith(".xls"):
+        notes.append(
+            f"Only the worksheet '{chosen}' of {path.name} was read, though '{rivals[0]}' lists "
+            "plants too. To read another, save the file with that worksheet showing."
+        )
     if missing := [header for role, header in named.items() if role not in columns]:
         raise RootknotError(
             f"{path} has no column '{missing[0]}'. Its columns are: {', '.join(headers.values())}."
@@ -97,10 +103,5 @@ def find_table(
                 f"'{headers[others[0]]}'. To choose another, use --column {role}=HEADER."
             )
     # Sheets made for printing repeat their header.
-    rows = {n: row for n, row in grid.items() if n > -number and row != headers}
-    table = Table(path, headers, {role: found[0] for role, found in columns.items()}, rows, notes)
-    if sum(top[0] == len(columns) > 1 and top[3] != order for top in tops) and len(grids) > 1:
-        notes.append(
-            f"{path.name} has several tables of plants. Only worksheet {1 - order} was read."
-        )
-    return table
+    body = {n: row for n, row in grid.items() if n > top and row != headers}
+    return Table(path, headers, {role: found[0] for role, found in columns.items()}, body, notes)

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from rootknot.errors import some
 from rootknot.stored import Record
-from rootknot.trial.sheet import Plant
+from rootknot.trial.sheet import Plant, means_control
 
 # What may follow a plant's ID in a file name. A bare number may not: 1-3 is not plant 1.
 _ENDING = re.compile(
@@ -38,6 +39,7 @@ class Roster(Record):
     plants: list[Plant]
     matches: dict[str, Match]  # by photo
     incomplete: list[str] = []  # plants that lack a photo that the sheet lists
+    near_misses: list[str] = []  # plants that a photo without a plant may be a piece of
     notes: list[str] = []
 
 
@@ -69,6 +71,12 @@ class _KnownIds:
                 ):
                     return found
         return set()
+
+    def starting(self, photo: str) -> set[str]:
+        """The longest ID that the name starts with, whatever follows a separator."""
+        stem = PurePosixPath(photo).stem
+        ends = [separator.start() for separator in re.finditer(r"[\W_]", stem)]
+        return next((found for end in ends[::-1] if (found := self.spelled(stem[:end]))), set())
 
 
 def _listed(
@@ -111,6 +119,14 @@ def _flag_copies(matches: dict[str, Match], photos: Sequence[Clues]) -> dict[str
     return matches
 
 
+def _namesakes(matches: dict[str, Match], key: Callable[[str], object]) -> list[str]:
+    """A note on photos that may be one photo saved twice."""
+    names = [name for name, match in matches.items() if match.plant and "copy" not in match.flags]
+    uses = Counter(map(key, names))
+    twins = [name for name in names if uses[key(name)] > 1]
+    return [f"These photos share a name, and each is counted: {some(twins)}."] if twins else []
+
+
 def _no_barcode(photo: Clues) -> tuple[str, ...]:
     return ("no_barcode",) if photo.barcodes is not None and not photo.barcodes else ()
 
@@ -119,34 +135,54 @@ def match_to_sheet(plants: list[Plant], photos: Sequence[Clues], notes: list[str
     known = _KnownIds(plants)
     listed, lacking = _listed(plants, [photo.name for photo in photos])
     with_list = {plant.id for plant in plants if plant.photos}
-    matches = {}
+    matches, near_misses = {}, set()
     for photo in photos:
         carried = [text for text in (photo.exif_id, *(photo.barcodes or ())) if text]
         # The photo column outranks file names, which a camera may have numbered.
         named = listed.get(photo.name) or known.in_name(photo.name) - with_list
         claims = named.union(*map(known.spelled, carried))
         flags = _no_barcode(photo)
-        if len(claims) == 1:
+        foreign = photo.barcodes and not any(map(known.spelled, photo.barcodes))
+        if len(claims) == 1 and not foreign:
             matches[photo.name] = Match(plant=claims.pop(), flags=flags)
         else:
             problem = "conflicting_id" if claims else "unmatched"
             matches[photo.name] = Match(plant=None, flags=(*flags, problem))
+            near_misses |= claims or known.starting(photo.name)
     incomplete = list(dict.fromkeys(plant.id for plant in lacking))
     matches = _flag_copies(matches, photos)
-    return Roster(plants=plants, matches=matches, incomplete=incomplete, notes=notes)
+    return Roster(
+        plants=plants,
+        matches=matches,
+        incomplete=incomplete,
+        near_misses=sorted(near_misses),
+        notes=notes
+        + _namesakes(matches, lambda name: (matches[name].plant, PurePosixPath(name).stem)),
+    )
 
 
 def match_by_folder(photos: Sequence[Clues]) -> Roster:
     """Without a sheet, a photo is a plant and its folder the cultivar."""
     stems = Counter(_stem(photo.name) for photo in photos)
     plants: dict[str, Plant] = {}
-    matches = {}
+    matches, folders = {}, defaultdict(set)
     for photo in photos:
         path_id = _stem(photo.name) if stems[_stem(photo.name)] == 1 else photo.name
         first, *others = photo.barcodes or [path_id]
-        plant = Plant(id=first, cultivar=PurePosixPath(photo.name).parent.name or None)
+        folder = PurePosixPath(photo.name).parent
+        control = next(filter(means_control, folder.parts), None)
+        plant = Plant(id=first, cultivar=folder.name or None, treatment=control)
+        if not control:
+            folders[folder.name].add(folder)
         if others or plants.setdefault(plant.id, plant) != plant:
             matches[photo.name] = Match(plant=None, flags=("conflicting_id",))
         else:
             matches[photo.name] = Match(plant=plant.id, flags=_no_barcode(photo))
-    return Roster(plants=list(plants.values()), matches=_flag_copies(matches, photos))
+    matches = _flag_copies(matches, photos)
+    notes = _namesakes(matches, _stem)
+    if pooled := [name for name, paths in folders.items() if len(paths) > 1]:
+        notes.append(
+            f"Folders of the same name are pooled as one cultivar: {some(pooled)}. If they are "
+            "different treatments, count each by itself or list the plants with --sheet."
+        )
+    return Roster(plants=list(plants.values()), matches=matches, notes=notes)

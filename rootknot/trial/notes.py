@@ -47,6 +47,18 @@ def photo_notes(photos: pd.DataFrame, plants: pd.DataFrame, roster: Roster) -> l
     return notes + _listing(photos, "photo", {f: f"Photos flagged '{f}'" for f in poor})
 
 
+def roster_notes(roster: Roster) -> list[str]:
+    """What is known before any counting."""
+    matches = roster.matches
+    photos = pd.DataFrame(
+        {"photo": list(matches), "flags": [flags.joined(m.flags) for m in matches.values()]}
+    )
+    pictured = {match.plant for match in matches.values()}
+    lacking = [plant.id for plant in roster.plants if plant.id not in pictured]
+    plants = pd.DataFrame({"plant": lacking, "flags": "no_photo"})
+    return roster.notes + photo_notes(photos, plants, roster)
+
+
 def cultivar_notes(cultivars: pd.DataFrame) -> list[str]:
     return _listing(cultivars, "cultivar", _OF_CULTIVARS)
 

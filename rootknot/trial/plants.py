@@ -51,7 +51,7 @@ def plant_table(photos: pd.DataFrame, roster: Roster, rules: Rules) -> pd.DataFr
     of_plant = defaultdict(list)
     for photo in photos.itertuples():
         of_plant[photo.plant].append(photo)
-    incomplete = set(roster.incomplete)
+    incomplete = {*roster.incomplete, *(roster.near_misses if rules.several == "pieces" else ())}
     plants = pd.DataFrame(
         {"plant": plant.id}
         | plant.model_dump(include={"cultivar", "treatment", "block", "root_weight"})

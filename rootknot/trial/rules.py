@@ -9,9 +9,9 @@ from rootknot.stored import Record
 from rootknot.trial.columns import Subject
 from rootknot.trial.matching import Roster
 from rootknot.trial.scale import Scale
+from rootknot.trial.sheet import means_control
 
 Several = Literal["pieces", "views"]
-_USUAL_CONTROLS = {"mock", "uninoculated", "noninoculated", "mockinoculated"}
 
 
 class Rules(Record):
@@ -62,7 +62,7 @@ def settle_rules(
 ) -> Rules:
     require_matches(roster, several)
     treatments = {plant.treatment for plant in roster.plants if plant.treatment}
-    controls = {t for t in treatments if "".join(filter(str.isalpha, t.lower())) in _USUAL_CONTROLS}
+    controls = set(filter(means_control, treatments))
     if control is not None:
         controls.add(_spelled(control, treatments, "--control", "treatment"))
     if check is not None:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from openpyxl.cell.cell import ERROR_CODES
 from openpyxl.utils import get_column_letter
 
 from rootknot.errors import RootknotError
@@ -20,6 +21,13 @@ _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _ONCE_AN_ID = re.compile(
     rf"\d\d?-({_MONTHS})|({_MONTHS})-\d\d|\d\d?月\d\d?日|\d[.,]\d+e\+\d\d", re.I
 )
+# In RR, Rr and mi/mi, letter case tells alleles apart.
+_GENOTYPE = re.compile(r"(?:([a-z]{1,3}-?\d?)[/ ]?\1)+", re.I)
+_USUAL_CONTROLS = {"mock", "uninoculated", "noninoculated", "notinoculated", "mockinoculated"}
+
+
+def means_control(name: str) -> bool:
+    return "".join(filter(str.isalpha, name.lower())) in _USUAL_CONTROLS
 
 
 class Plant(Record):
@@ -36,6 +44,7 @@ class Plant(Record):
 @dataclass(frozen=True)
 class Sheet:
     plants: list[Plant]
+    headers: dict[str, str]  # by role
     notes: list[str]
 
 
@@ -50,6 +59,8 @@ def _names(table: Table, role: str) -> dict[int, str]:
             raise table.error(
                 number, column, f"the {role} is empty. Fill it in, or delete the row."
             )
+        if name in ERROR_CODES:
+            raise table.error(number, column, f"the {role} is Excel's error value {name}.")
         # A treatment or block may well be a date; a plant or cultivar that is one was 1-2.
         if isinstance(name, DateText) and role in ("plant", "cultivar"):
             raise table.error(
@@ -68,9 +79,15 @@ def _names(table: Table, role: str) -> dict[int, str]:
     if role == "block":  # 1 and 1.0 are one block
         names = {number: re.sub(r"^(\d+)[.,]0$", r"\1", name) for number, name in names.items()}
     spellings: dict[str, str] = {}
+    meant = {}
     for name, _ in Counter(names.values()).most_common():
-        spellings.setdefault(name.casefold(), name)
-    return {number: spellings[name.casefold()] for number, name in names.items()}
+        meant[name] = usual = spellings.setdefault(name.casefold(), name)
+        if usual != name and role == "cultivar":
+            apart = _GENOTYPE.fullmatch(name)
+            meant[name] = name if apart else usual
+            verdict = "are kept apart" if apart else f"are both read as '{usual}'"
+            table.notes.append(f"'{name}' and '{usual}' differ only in letter case, and {verdict}.")
+    return {number: meant[name] for number, name in names.items()}
 
 
 def _amounts(table: Table, role: str) -> dict[int, float]:
@@ -79,7 +96,7 @@ def _amounts(table: Table, role: str) -> dict[int, float]:
     # Elsewhere in the column, 1,25 shows that the comma in 1,250 is a decimal one.
     decimal_marks = set(re.findall(r"([.,])(?:\d{1,2}|\d{4,})\b", " ".join(texts.values())))
     if role == "root_weight":  # a balance shows 1.250, and no root weighs over a kilogram
-        decimal_marks.add(".")
+        decimal_marks |= {".", ","}
     for number, text in texts.items():
         if text.casefold() in _NOT_MEASURED:
             continue
@@ -129,6 +146,22 @@ def _refuse_shifted_rows(table: Table) -> None:
             raise table.error(number, last, problem)
 
 
+def _refuse_unread_controls(table: Table) -> None:
+    """Or uninoculated plants would make their cultivar look resistant."""
+    for number, row in table.rows.items():
+        for column, text in row.items():
+            if (
+                column in table.headers
+                and column not in table.roles.values()
+                and means_control(text)
+            ):
+                option = f'--column "treatment={table.headers[column]}"'
+                problem = (
+                    f"'{text}' marks a control. Call this column 'treatment', or add {option}."
+                )
+                raise table.error(number, column, problem)
+
+
 def read_sheet(
     path: Path,
     encoding: str | None = None,
@@ -139,8 +172,10 @@ def read_sheet(
     if not table.rows:
         raise RootknotError(f"{path} lists no plants.")
     _refuse_shifted_rows(table)
+    if "treatment" in roles and "treatment" not in table.roles:
+        _refuse_unread_controls(table)
     ids = _names(table, "plant") or {
-        number: str(PurePosixPath(name.replace("\\", "/")).with_suffix(""))
+        number: name.replace("\\", "/").removesuffix(PurePosixPath(name).suffix)
         for number, name in _names(table, "photo").items()
     }
     if not ids:
@@ -168,4 +203,5 @@ def read_sheet(
             plant = earlier.model_copy(update={"photos": earlier.photos + plant.photos})
         plants[plant.id] = plant
         first_rows.setdefault(plant.id, number)
-    return Sheet(list(plants.values()), table.notes)
+    headers = {role: table.headers[column] for role, column in table.roles.items()}
+    return Sheet(list(plants.values()), headers, table.notes)

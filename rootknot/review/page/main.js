@@ -58,7 +58,7 @@ function render() {
     return;
   }
   const { boxes, confirmed, excluded } = photo.edits;
-  const uncounted = excluded || (photo.needs_confirming && !confirmed);
+  const uncounted = excluded || (photo.needs_confirming && !(confirmed && boxes.length));
   const count = uncounted ? "No count" : `Count: ${boxes.length}`;
   $("count").textContent = `${count} (model: ${photo.model_count ?? "none"})`;
   $("confirm").firstChild.textContent = confirmed ? "Unconfirm" : "Confirm";
