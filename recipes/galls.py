@@ -6,7 +6,7 @@ REAL holds clean/train/ and plantdoc/train/images/ (see docs/models.md). WORK ta
 """
 
 import argparse
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,8 +26,7 @@ from rootknot.training.loop import Phase, Plan, fit
 from rootknot.training.mining import mine
 from rootknot.training.recipes import Additions, new_design
 
-THRESHOLD = 0.55
-MINED = 900
+THRESHOLD = 0.45
 PROVENANCE = (
     "Trained from scratch on rendered roots, and on photos of gall-free roots with galls drawn "
     "into them: maize by The Carpentries (CC BY 4.0) and rapeseed by Yasrab and Pound "
@@ -40,6 +39,8 @@ PROVENANCE = (
 class Round:
     plan: Plan
     data: dict[Maker, tuple[int, float]]  # how many images of each kind, and its share of crops
+    augmentation: Augmentation = field(default_factory=Augmentation)
+    mined: int = 900  # how many of each kind the last round's model is tried on
 
 
 def _data(scenes: int, plants: int, whole_share: float) -> dict[Maker, tuple[int, float]]:
@@ -57,6 +58,17 @@ ROUNDS = [
     Round(
         Plan(34, 0.0025, [Phase(0.75, 192, 26), Phase(1, 256, 16)], seed=1), _data(2400, 50, 0.07)
     ),
+    Round(
+        Plan(
+            40,
+            0.002,
+            [Phase(0.6, 192, 26), Phase(0.88, 256, 16), Phase(0.97, 352, 9), Phase(1, 640, 3)],
+            seed=2,
+        ),
+        _data(3600, 120, 0.16),
+        Augmentation(degrade=0.3, overview=0.06, zoom=(0.65, 1.35)),
+        mined=2400,
+    ),
 ]
 
 
@@ -68,7 +80,8 @@ def _mined(
     for example in found:
         if not (file := folder / example.pixels_file.name).exists():
             np.save(file, mine(network, example, device))
-        mined.append(replace(example, mistakes_xy=np.load(file)))
+        mistakes = np.load(file)
+        mined += [replace(example, mistakes_xy=mistakes)] * (1 + min(len(mistakes) // 8, 3))
     return mined
 
 
@@ -82,12 +95,13 @@ def rebuild(real: Path, work: Path, output: Path) -> None:
         folder, sources = work / f"round-{number}", []
         for maker, (count, share) in current.data.items():
             found = examples(maker, MAKERS.index(maker), count, real, work)
-            if number:  # dwell on what the last round got wrong, in as many as time allows
-                found[-MINED:] = _mined(network, found[-MINED:], folder / maker.__name__, device)
-            sources.append(Source(found, share, Augmentation()))
+            if number:  # dwell on what the last round got wrong
+                tried = slice(-current.mined, None)
+                found[tried] = _mined(network, found[tried], folder / maker.__name__, device)
+            sources.append(Source(found, share, current.augmentation))
         loss = GallLoss(network.anchors_wh)
         fit(network, loss, sources, current.plan, folder / "checkpoint.pt", device, show)
-        save_model(output, info, export_graph(network, info.side))
+    save_model(output, info, export_graph(network, info.side))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from rootknot.training.augment import LEAF_SPAN
 
 _HEALTHY = {1, 3, 5, 6, 10, 11, 14, 15, 16, 18, 21, 28}
 _POWDERY = 17
+_SPOTS = [2, 4, 20, 22, 26]  # apple rust, bacterial spots, Septoria and tomato leaf mould
 OUR_CLASS = np.array(
     [
         CLASSES.index(
@@ -54,8 +55,14 @@ def _with_large(real: Path, name: str) -> list[tuple[Path, Array, Array]]:
 
 
 def as_labelled(rng: Generator, real: Path, number: int) -> Scene:
+    """Each photo comes twice. The second time, its small leaf spots stand in for downy mildew.
+
+    Otherwise every real lesion would be other damage, and only painted ones downy mildew.
+    """
+    again, number = divmod(number, len(plantdoc(real, "train")))
     path, boxes, ids = plantdoc(real, "train")[number]
-    return Scene(read(path), boxes, boxes[:0], class_ids=OUR_CLASS[ids])
+    ours = np.where(again & np.isin(ids, _SPOTS), CLASSES.index("downy_mildew"), OUR_CLASS[ids])
+    return Scene(read(path), boxes, boxes[:0], class_ids=ours)
 
 
 def squash(rng: Generator, real: Path, number: int) -> Scene:

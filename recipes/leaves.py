@@ -2,7 +2,7 @@
 
     python recipes/leaves.py REAL WORK -o weights/leaves.model
 
-REAL holds plantdoc/train/ (see docs/models.md). WORK takes about 4 GB.
+REAL holds plantdoc/train/ (see docs/models.md). WORK takes about 5 GB.
 """
 
 import argparse
@@ -32,15 +32,15 @@ INFO = ModelInfo(
         "real downy mildew."
     ],
 )
-PLAN = Plan(30, 0.003, [Phase(0.45, 192, 32), Phase(0.8, 256, 24), Phase(1, 320, 16)])
+PLAN = Plan(24, 0.003, [Phase(0.4, 160, 40), Phase(0.7, 224, 28), Phase(1, 288, 18)])
 
 
 def rebuild(real: Path, work: Path, output: Path) -> None:
     data = {  # how many images of each kind, and its share of the batches
-        as_labelled: (len(plantdoc(real, "train")), 0.55),
+        as_labelled: (2 * len(plantdoc(real, "train")), 0.6),
         squash: (100, 0.04),
-        repainted: (1800, 0.24),
-        rendered: (1200, 0.16),
+        repainted: (1800, 0.22),
+        rendered: (1200, 0.13),
         leafless: (60, 0.01),
     }
     sources = [

@@ -14,7 +14,7 @@ from rootknot.detection.runtimes import Runtime, TileOutput
 from rootknot.detection.tiling import TILE, Tile, cells_of, lines_in, tiles_of
 
 FAINTEST = 0.1  # the least confidence worth keeping as a candidate
-_ROOT_WIDTH = 8.0  # pixels; the working scale makes the typical root this wide, within limits
+_ROOT_WIDTH = 5.0  # pixels; the working scale makes the typical root this wide, within limits
 _USUAL_PIXELS = 2592 * 1728
 _THINNEST = 2.6  # pixels; roots thinner than this earn more than the usual pixels
 _MOST_PIXELS = 60e6

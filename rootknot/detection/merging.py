@@ -10,7 +10,7 @@ from rootknot.detection.boxes import Detections, areas, centres, contains, inter
 from rootknot.detection.tiling import Tile
 
 _SAME_IOU = 0.4
-_NESTED_SHARE, _NESTED_IOU = 0.8, 0.2  # a part of a gall, boxed again inside the whole
+_NESTED_SHARE, _NESTED_IOU = 0.8, 0.3  # a part of a gall, boxed again inside the whole
 _VOTING_IOU = 0.6
 _CUT_MARGIN = 4  # a box this near a tile's inner edge may go on beyond it
 

@@ -17,7 +17,7 @@ class View:
     root: Array  # share of each cell of a grid over `rgb`
     galled: Array
     root_width: float
-    gall_sizes: Array  # of the counted galls; like `root_width`, in pixels of `rgb`
+    galls_xyxy: Array  # those counted; like `root_width`, in pixels of `rgb`
 
 
 def _per_cell(image: Array, view: View) -> Array:
@@ -37,6 +37,9 @@ def measures(view: View) -> dict[str, float]:
     window = max(round(10 * view.root_width / cell), 3)
     matted = cv2.blur(root - view.galled, (window, window)) > 0.8
     border = np.concatenate([root[0], root[-1], root[:, 0], root[:, -1]])
+    unboxed = view.galled.copy()
+    for x0, y0, x1, y1 in (view.galls_xyxy / cell + [0, 0, 1, 1]).astype(int):
+        unboxed[y0:y1, x0:x1] = 0
     return {
         "sharpness": detail / max(outline, 1e-6),
         "brightness": np.average(peaks, weights=root),
@@ -45,19 +48,23 @@ def measures(view: View) -> dict[str, float]:
         "matted": root[matted].sum() / total,
         "at_border": border.sum() * cell / view.root_width,
         "galled": view.galled.sum() / total,
-        "lump": view.galled.sum() * cell**2 / max(len(view.gall_sizes), 1) / view.root_width**2,
+        "unboxed": unboxed.sum() / total,
+        "per_gall": 100 * view.galled.sum() / total / max(len(view.galls_xyxy), 1),
     }
 
 
 def quality_flags(view: View) -> list[str]:
     m = measures(view)
+    # Swelling that no box accounts for, or a few boxes that hold much of the root.
+    swollen = m["unboxed"] > (0.04 if m["per_gall"] > 1 else 0.07)
+    lumps = m["galled"] > 0.15 and m["per_gall"] > 0.5
     raised = {
-        "blurred": m["sharpness"] < 0.5,
+        "blurred": m["sharpness"] < 0.52,
         "underexposed": m["brightness"] < 50,
         "overexposed": m["burnt"] > 0.35,
-        "too_small": m["width"] < 2.2,
-        "tangled": m["matted"] > 0.5,
-        "cut_off": m["at_border"] > 12,
-        "fused": m["galled"] > 0.3,
+        "too_small": m["width"] < 2 or view.rgb[..., 0].size / view.scale**2 < 0.5e6,
+        "tangled": m["matted"] > 0.6,
+        "cut_off": m["at_border"] > 22,
+        "fused": swollen or lumps,
     }
     return [flag for flag, is_raised in raised.items() if is_raised]

@@ -3,10 +3,8 @@
 import hashlib
 from pathlib import Path
 
-import numpy as np
-
 from rootknot.arrays import Array
-from rootknot.detection.boxes import Detections, areas
+from rootknot.detection.boxes import Detections
 from rootknot.detection.detector import Finding, detect
 from rootknot.detection.model_file import Model
 from rootknot.detection.runtimes import open_runtime
@@ -33,8 +31,8 @@ def view_of(finding: Finding, threshold: float) -> View | None:
     cover = finding.cover
     if (width := cover.root_width) is None or cover.root_area < _LEAST_ROOT * width**2:
         return None
-    sizes = np.sqrt(areas(finding.candidates.above(threshold).xyxy)) * finding.scale
-    return View(finding.working_rgb, finding.scale, cover.root, cover.galled, width, sizes)
+    galls = finding.candidates.above(threshold).xyxy * finding.scale
+    return View(finding.working_rgb, finding.scale, cover.root, cover.galled, width, galls)
 
 
 class Measurer:

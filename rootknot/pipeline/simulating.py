@@ -13,7 +13,7 @@ from rootknot.files import atomically
 from rootknot.labels.annotation import Label
 from rootknot.labels.writing import Format, write_labelled
 from rootknot.photos.decoding import PhotoError, opened
-from rootknot.pipeline.progress import OnProgress, quietly
+from rootknot.pipeline.progress import OnProgress, each, quietly
 from rootknot.reports.tables import write_csv
 from rootknot.simulation.grounds import GROUNDS
 from rootknot.simulation.leaves import CLASSES, leafy
@@ -67,21 +67,22 @@ def simulate(
         raise RootknotError("--galls, --ground and --tangle apply only to roots.")
     rows = []
 
-    def render() -> Iterator[tuple[str, Array, list[Label]]]:
-        for number in range(1, photos + 1):
-            progress("Rendering", number - 1, photos)
-            rng = np.random.default_rng([seed, number])
-            if leaves:
-                scene = leafy(rng, size_wh)
-            else:
-                drawn = 0 if rng.random() < 0.1 else int(log_uniform(rng, 1, 1300))
-                scene = whole_plant(rng, drawn if galls is None else galls, size_wh, tangle, ground)
+    def render(number: int) -> Scene:
+        rng = np.random.default_rng([seed, number])
+        if leaves:
+            return leafy(rng, size_wh)
+        drawn = 0 if rng.random() < 0.1 else int(log_uniform(rng, 1, 1300))
+        return whole_plant(rng, drawn if galls is None else galls, size_wh, tangle, ground)
+
+    def labelled() -> Iterator[tuple[str, Array, list[Label]]]:
+        for number, scene in enumerate(
+            each(render, range(1, photos + 1), "Rendering", progress), 1
+        ):
             stem = f"plant_{number:03}"
             rows.append({"photo": f"{stem}.jpg", **counts_of(scene)})
             yield stem, scene.rgb, labels_of(scene)
-        progress("Rendering", photos, photos)
 
-    write_labelled(out, render(), CLASSES if leaves else GALL, label_format, RENDERED)
+    write_labelled(out, labelled(), CLASSES if leaves else GALL, label_format, RENDERED)
     with atomically(out / "counts.csv") as file:
         write_csv(file, [counts := pd.DataFrame(rows)], {})
     return counts

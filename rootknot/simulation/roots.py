@@ -5,6 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from rootknot.arrays import Array
+from rootknot.detection.boxes import areas, intersections
 from rootknot.simulation import camera, grounds
 from rootknot.simulation.debris import crumbs
 from rootknot.simulation.galls import fuse, gall_boxes, infect
@@ -16,6 +17,7 @@ from rootknot.simulation.shading import lay_on, shade
 from rootknot.simulation.spheres import Part, Spheres, rasterise
 
 PHOTO_WH = (2592, 1728)
+_ABSORBED = 0.75  # share of its box
 _COUNTED, _JUDGEABLE = 0.5, 0.15  # shares of a gall in view
 
 
@@ -35,6 +37,13 @@ def _in_view(roots: Spheres, index: Array, size_wh: tuple[int, int], count: int)
     whole = np.bincount(body.gall[alone[alone >= 0]], minlength=count) / shrink**2
     share: Array = shown / np.maximum(whole, 1e-6)
     return share
+
+
+def absorbed(boxes_xyxy: Array) -> Array:
+    """Which galls lie so far inside a larger one that they look like a lobe of it."""
+    sizes = areas(boxes_xyxy)[:, None]
+    inside = intersections(boxes_xyxy, boxes_xyxy) > _ABSORBED * sizes
+    return np.asarray((inside & (sizes < sizes.T)).any(1))
 
 
 def _cover(roots: Spheres, index: Array, size_wh: tuple[int, int]) -> Array:
@@ -72,6 +81,7 @@ def render(
     share = _in_view(things, index, (width, height), len(boxes)) if len(boxes) else np.zeros(0)
     boxes = np.clip(boxes, 0, np.array([width, height] * 2, np.float32))
     counted = (share >= _COUNTED) & (np.arange(len(boxes)) < countable)
+    counted[counted] = ~absorbed(boxes[counted])
     cover = _cover(things, index, (width, height))
     return Scene(rgb, boxes[counted], boxes[~counted & (share >= _JUDGEABLE)], cover)
 

@@ -1,10 +1,10 @@
-"""Find where a model sees galls that are not there, so that training can dwell on those places."""
+"""Find where a model sees false galls or misses plain ones, so that training can dwell on those places."""
 
 import numpy as np
 import torch
 
 from rootknot.arrays import Array
-from rootknot.detection.boxes import Detections, centred_in, centres
+from rootknot.detection.boxes import Detections, areas, centred_in, centres, ious
 from rootknot.detection.merging import suppress
 from rootknot.networks.network import Decoded
 from rootknot.networks.yolov5 import YoloV5
@@ -12,14 +12,17 @@ from rootknot.training.examples import Example
 from rootknot.training.loop import mixed_precision
 
 _WORRYING = 0.35  # confidence
+_PLAIN = 15  # pixels across; a smaller gall may be missed because no eye could see it
 
 
 def mistakes(found: Detections, boxes_xyxy: Array, doubtful_xyxy: Array) -> Array:
-    """The centres of false detections, the surest of them repeated so as to be drawn more."""
+    """The centres of missed galls and false ones, the surest of these repeated to be drawn more."""
     found = found.above(_WORRYING)
+    missed = boxes_xyxy[ious(boxes_xyxy, found.xyxy).max(1, initial=0) < 0.4]
+    missed = missed[areas(missed) > _PLAIN**2]
     found = found[~centred_in(found.xyxy, np.vstack([boxes_xyxy, doubtful_xyxy]))]
     repeats = 1 + (found.confidence - _WORRYING) // 0.07
-    return np.repeat(centres(found.xyxy), repeats.astype(int), axis=0)
+    return centres(np.vstack([np.repeat(found.xyxy, repeats.astype(int), axis=0), missed]))
 
 
 def mine(network: YoloV5, example: Example, device: torch.device) -> Array:
