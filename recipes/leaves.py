@@ -23,7 +23,7 @@ from rootknot.training.loop import Phase, Plan, fit
 from rootknot.training.recipes import loss_for
 
 INFO = ModelInfo(
-    design=LeafDesign(side=320),
+    design=LeafDesign(side=256),
     classes=CLASSES,
     threshold=0.35,
     provenance=[
@@ -32,7 +32,7 @@ INFO = ModelInfo(
         "real downy mildew."
     ],
 )
-PLAN = Plan(24, 0.003, [Phase(0.4, 160, 40), Phase(0.7, 224, 28), Phase(1, 288, 18)])
+PLAN = Plan(13, 0.003, [Phase(0.45, 160, 32), Phase(0.75, 224, 22), Phase(1, 256, 18)])
 
 
 def rebuild(real: Path, work: Path, output: Path) -> None:

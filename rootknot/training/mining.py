@@ -1,4 +1,4 @@
-"""Find where a model sees false galls or misses plain ones, so that training can dwell on those places."""
+"""Find the false and the missed galls of a model, so that training can dwell on them."""
 
 import numpy as np
 import torch
