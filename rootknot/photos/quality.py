@@ -56,10 +56,10 @@ def measures(view: View) -> dict[str, float]:
 def quality_flags(view: View) -> list[str]:
     m = measures(view)
     # Swelling that no box accounts for, or a few boxes that hold much of the root.
-    swollen = m["unboxed"] > (0.04 if m["per_gall"] > 1 else 0.07)
+    swollen = m["unboxed"] > (0.035 if m["per_gall"] > 1 or m["galled"] > 0.2 else 0.07)
     lumps = m["galled"] > 0.15 and m["per_gall"] > 0.5
     raised = {
-        "blurred": m["sharpness"] < 0.52,
+        "blurred": m["sharpness"] < 0.62,
         "underexposed": m["brightness"] < 50,
         "overexposed": m["burnt"] > 0.35,
         "too_small": m["width"] < 2 or view.rgb[..., 0].size / view.scale**2 < 0.5e6,

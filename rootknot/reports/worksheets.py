@@ -56,9 +56,9 @@ def _number_format(column: Column | None, values: list[Any]) -> str | None:
     if column is None or column.decimals is None:
         return None
     if column.scale == "p":
-        return '[<0.0001]"<0.0001";0.0000'
+        return '[<0.0001]"<0.0001"_W;0.0000_W'
     whole = not column.decimals or all(pd.isna(value) or value == int(value) for value in values)
-    return "0" if whole else "0." + "0" * column.decimals
+    return ("0" if whole else "0." + "0" * column.decimals) + "_W"  # _W leaves a letter's space
 
 
 def put_table(
@@ -73,13 +73,13 @@ def put_table(
         form = _number_format(columns.get(name), values)
         if form:  # the header stands over its numbers, clear of the filter's arrow
             header.alignment = _NUMBER
-            widest = len(f"{np.nanmax(np.array([0, *values], float)):.0f}{form[-6:]}") + 2
+            widest = len(f"{np.nanmax(np.array([0, *values], float)):.0f}{form[-8:]}")
         else:
             widest = max((_width(str(value)) for value in values if pd.notna(value)), default=0)
         for row, value in enumerate(values, top + 1):
             cell = put(sheet, row, number, value)
             if form:
-                cell.number_format, cell.alignment = form, _NUMBER
+                cell.number_format = form
             elif widest > _WIDEST:
                 cell.alignment = WRAPPED
         width = min(max(_width(name) + 5, widest + 2, 9), _WIDEST)
