@@ -19,7 +19,8 @@ FINDINGS = {"downy": "downy_mildew", "powdery": "powdery_mildew", "healthy": "he
 
 def main(real: Path, model: str, out: Path) -> None:
     plants = rootknot.leaves(real / "cucurbit_leaves", out / "cucurbits", model=model).plants
-    print(pd.crosstab(plants["cultivar"].rename("label"), plants["main_finding"].fillna("no leaf")))
+    findings = plants["main_finding"].fillna("no leaf")
+    print(pd.crosstab(plants["cultivar"].rename("label"), findings).to_string())
     right = plants["main_finding"] == plants["cultivar"].map(FINDINGS)
     for label, own in right.groupby(plants["cultivar"]):
         print(f"{label}: {own.sum()} of {len(own)} right ({own.mean():.0%})")

@@ -26,6 +26,8 @@ INFO = ModelInfo(
     design=LeafDesign(side=256),
     classes=CLASSES,
     threshold=0.35,
+    # Other damage is far commoner in PlantDoc than in a screen for mildew.
+    class_weights={"other_damage": 1 / 3},
     provenance=[
         "Trained from scratch on the training photos of PlantDoc (Singh et al., CC BY 4.0), on "
         "copies of them with painted lesions, and on rendered cucumber leaves. It has seen no "

@@ -21,7 +21,7 @@ def test_the_samples_are_boxed_and_classed():
     wrong = [abs(int(photos[t["photo"]][c]) - int(t[c])) for t in true for c in LEAF_CLASSES]
     assert sum(wrong) <= 0.35 * len(rows("out/leaves.csv"))
     assert {row["class"] for row in rows("out/leaves.csv")} >= set(LEAF_CLASSES[:3])
-    assert [row["cultivar"] for row in rows("out/cultivars.csv")][-1] == "Marketmore"
+    assert by("out/cultivars.csv", "cultivar")["Marketmore"]["downy_mildew_rank"] == "3"
     assert len(list(Path("out/overlays").rglob("*.jpg"))) == len(true)
     assert not {"galls", "resistance"} & set(rows("out/plants.csv")[0])
 

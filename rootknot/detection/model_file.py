@@ -48,6 +48,7 @@ class ModelInfo(Stored):
     design: GallDesign | LeafDesign
     classes: list[str] = Field(min_length=1, max_length=100)
     threshold: float = Field(gt=0, lt=1)
+    class_weights: dict[str, float] = {}  # on the vote for a box's class; 1 where not given
     provenance: list[str]  # what it learned from, a line for each round of training
     trained_on: list[str] = []  # digests of a lab's photos, which evaluation leaves out
 

@@ -7,6 +7,7 @@ from rootknot.arrays import Array
 from rootknot.detection.boxes import Detections, areas, ious
 from rootknot.detection.detector import FAINTEST
 from rootknot.detection.merging import suppress
+from rootknot.detection.model_file import ModelInfo
 from rootknot.detection.runtimes import Runtime
 
 _SAME_IOU = 0.55  # leaves overlap far more than galls do
@@ -24,8 +25,9 @@ def squared(rgb: Array, side: int) -> tuple[Array, Array]:
     return square, side / np.array(rgb.shape[1::-1] * 2)
 
 
-def detect_whole(runtime: Runtime, rgb: Array, side: int) -> Detections:
+def detect_whole(runtime: Runtime, rgb: Array, model: ModelInfo) -> Detections:
     """One box and class per object, in the photo's pixels, down to FAINTEST."""
+    side, weights = model.side, [model.class_weights.get(name, 1) for name in model.classes]
     square, factors = squared(rgb, side)
     (output,) = runtime([square])
     # A leaf that could be of two classes is no less a leaf.
@@ -33,6 +35,6 @@ def detect_whole(runtime: Runtime, rgb: Array, side: int) -> Detections:
     xyxy, scores = output.xyxy[likely].astype(float).clip(0, side), output.scores[likely]
     found = Detections(xyxy, scores.sum(1).clip(max=1), scores.argmax(1))
     found = suppress(found[areas(xyxy) > 1], _SAME_IOU, _SAME_IOU)
-    votes = (ious(found.xyxy, xyxy) > _SAME_IOU) @ scores
+    votes = (ious(found.xyxy, xyxy) > _SAME_IOU) @ scores * weights
     boxes = np.minimum(found.xyxy / factors, rgb.shape[1::-1] * 2)
     return Detections(boxes, found.confidence, votes.argmax(1))

@@ -43,7 +43,7 @@ class Measurer:
     def __call__(self, rgb: Array) -> PhotoResult:
         threshold, root = self._info.threshold, None
         if self._info.subject == "leaves":
-            found = detect_whole(self._runtime, rgb, self._info.side)
+            found = detect_whole(self._runtime, rgb, self._info)
             flags = [] if (found.confidence.round(3) >= threshold).any() else ["no_leaf"]
         else:
             finding = detect(self._runtime, rgb, self._scale)
