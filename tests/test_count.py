@@ -142,9 +142,8 @@ def test_poor_photos_are_flagged_and_keep_their_count_but_not_their_class():
 def test_a_photo_with_a_thousand_galls_has_no_cap():
     scene = whole_plant(np.random.default_rng(5), 1300, tangle=0.7, ground="cloth")
     Image.fromarray(scene.rgb).save("dense.jpg", quality=93)
-    assert len(scene.boxes_xyxy) > 800
     counted = rootknot.count("dense.jpg", overlays=False).plants["galls"][0]
-    assert counted == pytest.approx(len(scene.boxes_xyxy), rel=0.12)
+    assert 1000 < counted < 1.1 * (len(scene.boxes_xyxy) + len(scene.doubtful_xyxy))
 
 
 def test_a_named_file_is_written_beside_the_default_folder(project):

@@ -31,8 +31,9 @@ def test_a_photo_without_a_leaf_has_no_incidence():
     shutil.copy(next(SAMPLE_LEAVES.rglob("*.jpg")), "p/leaves.jpg")
     shutil.copy(SAMPLES / "Line-07/001.jpg", "p/root.jpg")
     Image.new("RGB", (900, 600), "grey").save("p/wall.jpg")
+    Image.new("RGB", (900, 600), "green").save("p/tray.jpg")
     run("leaves", "p", "-o", "out", status=1)
-    for name in ("root", "wall"):
+    for name in ("root", "wall", "tray"):
         plant = by("out/plants.csv", "plant")[name]
         assert (plant["healthy"], plant["downy_mildew_pct"], plant["flags"]) == ("", "", "no_leaf")
 
