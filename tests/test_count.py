@@ -1,5 +1,6 @@
 """`rootknot count`, with the shipped model."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import SAMPLES, by, rows, run, snapshot
+from conftest import SAMPLE_LEAVES, SAMPLES, by, rows, run, snapshot
 from PIL import Image, ImageEnhance, ImageFilter
 
 import rootknot
@@ -69,12 +70,14 @@ def test_failures_get_a_row_and_no_count(small_root):
     Image.new("RGB", (640, 400), "black").save("p/blank.jpg")
     cloth = ground(np.random.default_rng(1), (480, 640), "cloth")
     Image.fromarray((cloth.clip(0, 1) * 255).astype(np.uint8)).save("p/cloth.jpg")
+    shutil.copy(SAMPLE_LEAVES / "Line-07/101.jpg", "p/leaves.jpg")
     Path("p/raw.CR2").write_bytes(b"raw")
     assert "raw.CR2" in run("count", "p", status=1)
     photos = by("rootknot-results/p/photos.csv", "photo")
     assert int(photos.pop("good.JPG")["galls"]) > 10
     causes = {"empty.jpg": "empty", "text.png": "not a JPEG", "cut.jpg": "truncated"}
     causes |= {"vast.png": "limit of 200", "blank.jpg": "no root", "cloth.jpg": "no root"}
+    causes |= {"leaves.jpg": "no root"}
     assert photos.keys() == causes.keys()
     for name, cause in causes.items():
         assert cause in photos[name]["error"]
@@ -132,6 +135,8 @@ def test_poor_photos_are_flagged_and_keep_their_count_but_not_their_class():
     photo.crop((700, 500, 1900, 1250)).save("p/cut_off.jpg")
     fused = whole_plant(np.random.default_rng(3), 4, tangle=0.15, ground="cloth", fused=0.8)
     Image.fromarray(fused.rgb).save("p/fused.jpg")
+    mat = whole_plant(np.random.default_rng(1), 40, tangle=1.2, ground="cloth")
+    Image.fromarray(mat.rgb).save("p/tangled.png", compress_level=1)
     run("count", "p", "-o", "out", "--no-overlays")
     for plant in rows("out/plants.csv"):
         assert plant["plant"].split("-")[0] in plant["flags"].split(";")

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from rootknot.arrays import Array
 from rootknot.detection.tiling import CELL
 
 _SURELY_ROOT, _SURELY_GALL = 0.15, 0.25  # lower shares are the network's background hum
+_LEAST_LENGTH, _LEAST_IF_SOLID, _SOLID = 300, 60, 0.75  # in root widths, and a cell's share
 
 
 @dataclass(frozen=True)
@@ -39,3 +41,14 @@ class Cover:
         if not (root := self.root).any():
             return None
         return float(2 ** np.quantile(self.cells[..., 2], 0.5, weights=root, method="inverted_cdf"))
+
+    @property
+    def shows_a_root(self) -> bool:
+        """A root is one long piece. Threads, creases and the veins of leaves give faint scraps."""
+        if (width := self.root_width) is None:
+            return False
+        root = self.root
+        pieces: Array = cv2.connectedComponents((root > 0).astype(np.uint8))[1]
+        length = np.bincount(pieces.ravel(), root.ravel()).max() * (CELL / width) ** 2
+        solid = np.quantile(root[root > 0], 0.9) > _SOLID  # as in a close-up
+        return bool(length >= (_LEAST_IF_SOLID if solid else _LEAST_LENGTH))

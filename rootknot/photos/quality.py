@@ -63,7 +63,7 @@ def quality_flags(view: View) -> list[str]:
         "underexposed": m["brightness"] < 50,
         "overexposed": m["burnt"] > 0.35,
         "too_small": m["width"] < 2 or view.rgb[..., 0].size / view.scale**2 < 0.5e6,
-        "tangled": m["matted"] > 0.6,
+        "tangled": m["matted"] > 0.55,
         "cut_off": m["at_border"] > 22,
         "fused": swollen or lumps,
     }

@@ -15,7 +15,6 @@ from rootknot.photos.quality import View, quality_flags
 from rootknot.results.result import PhotoResult, Root, rows_of
 
 _METHOD = 1  # raise it whenever the same photo and model would give another result
-_LEAST_ROOT = 60  # root widths of length; less is a thread or a scratch
 _SCALES = (0.02, 8)
 
 
@@ -29,7 +28,7 @@ def result_key(model: Model, scale: float | None) -> str:
 def view_of(finding: Finding, threshold: float) -> View | None:
     """None if there is no root."""
     cover = finding.cover
-    if (width := cover.root_width) is None or cover.root_area < _LEAST_ROOT * width**2:
+    if (width := cover.root_width) is None or not cover.shows_a_root:
         return None
     galls = finding.candidates.above(threshold).xyxy * finding.scale
     return View(finding.working_rgb, finding.scale, cover.root, cover.galled, width, galls)
