@@ -21,10 +21,9 @@ from rootknot.training.augment import Augmentation
 from rootknot.training.batches import Source
 from rootknot.training.examples import Example
 from rootknot.training.export import export_graph
-from rootknot.training.gall_loss import GallLoss
 from rootknot.training.loop import Phase, Plan, fit
 from rootknot.training.mining import mine
-from rootknot.training.recipes import Additions, new_design
+from rootknot.training.recipes import Additions, loss_for, new_design
 
 THRESHOLD = 0.45
 PROVENANCE = (
@@ -99,7 +98,7 @@ def rebuild(real: Path, work: Path, output: Path) -> None:
                 tried = slice(-current.mined, None)
                 found[tried] = _mined(network, found[tried], folder / maker.__name__, device)
             sources.append(Source(found, share, current.augmentation))
-        loss = GallLoss(network.anchors_wh)
+        loss = loss_for(network)
         fit(network, loss, sources, current.plan, folder / "checkpoint.pt", device, show)
     save_model(output, info, export_graph(network, info.side))
 

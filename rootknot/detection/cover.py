@@ -1,6 +1,7 @@
 """The network's map of the root: where it is, how wide, and how much of it is galled."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -16,11 +17,11 @@ _LEAST_LENGTH, _LEAST_IF_SOLID, _SOLID = 300, 60, 0.75  # in root widths, and a 
 class Cover:
     cells: Array  # row, column, (root share, gall share, log2 root width)
 
-    @property
+    @cached_property
     def root(self) -> Array:
         return np.where(self.cells[..., 0] > _SURELY_ROOT, self.cells[..., 0], 0)
 
-    @property
+    @cached_property
     def galled(self) -> Array:
         return np.minimum(
             np.where(self.cells[..., 1] > _SURELY_GALL, self.cells[..., 1], 0), self.root
@@ -35,7 +36,7 @@ class Cover:
     def galled_area(self) -> float:
         return float(self.galled.sum()) * CELL**2
 
-    @property
+    @cached_property
     def root_width(self) -> float | None:
         """The median width of healthy root in pixels, by area."""
         if not (root := self.root).any():

@@ -112,11 +112,8 @@ def evaluate(
         notes, photos = own.notes, own.photos
     else:
         dataset = labelled([data], classes, labels)
-        notes, problems, photos = (
-            dataset.notes,
-            dataset.problems,
-            defaultdict[str, list[Photo]](list),
-        )
+        notes, problems = dataset.notes, dataset.problems
+        photos = defaultdict[str, list[Photo]](list)
         boxed = [replace(p, plant=p.plant or cropped_from(p.name)) for p in dataset.photos]
         for photo in boxed:
             photos[str(photo.plant)].append((photo.name, photo.path, photo.digest))

@@ -81,10 +81,8 @@ def _with_counting_threshold(
     progress: OnProgress,
 ) -> Model:
     """Chosen on training photos, so that the held-out ones stay a fair test."""
-    photos, measure = (
-        photos[:: len(photos) // _PHOTOS_FOR_THRESHOLD + 1],
-        Measurer(model, device, scale),
-    )
+    photos = photos[:: len(photos) // _PHOTOS_FOR_THRESHOLD + 1]
+    measure = Measurer(model, device, scale)
     results, _ = results_of(
         [(p.name, p.path, p.digest) for p in photos],
         measure.of_file,
