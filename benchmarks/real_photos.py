@@ -14,8 +14,8 @@ from scipy.optimize import linear_sum_assignment
 
 from rootknot.arrays import Array
 from rootknot.detection.boxes import centres
-from rootknot.detection.detector import resized
 from rootknot.detection.model_file import load_model
+from rootknot.detection.resizing import resized
 from rootknot.photos.decoding import read_photo
 from rootknot.pipeline.measuring import Measurer
 from rootknot.reports.overlays import draw_overlay

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 import pandas as pd
 
-from rootknot.detection.detector import resized
 from rootknot.detection.model_file import load_model
+from rootknot.detection.resizing import resized
 from rootknot.evaluation.counts import RELATIVE_ABOVE
 from rootknot.photos.decoding import read_photo
 from rootknot.photos.finding import find_photos

@@ -37,10 +37,11 @@ def test_samples_are_counted_and_ranked(project):
     assert (dead["galls"], dead["Notes"]) == ("", "Died; no photo")
 
 
-def test_the_cpu_path_does_not_import_torch(counted_samples):
+def test_the_cpu_path_imports_neither_torch_nor_usage_reporting(counted_samples):
     imported = {line.split("|")[-1].strip() for line in counted_samples[1].stderr.splitlines()}
-    assert "onnxruntime" in imported
+    assert "openvino" in imported
     assert "torch" not in imported
+    assert not [name for name in imported if "telemetry" in name]
 
 
 def test_help_imports_nothing_heavy():

@@ -1,7 +1,10 @@
 """Seeded mutations of each kind of input: a result or a message, never a traceback."""
 
+import faulthandler
 import io
+import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +12,14 @@ import pytest
 from conftest import REPOSITORY, SAMPLES
 from PIL import Image
 
+import rootknot
+from rootknot.detection.cpu_runtime import CpuRuntime
 from rootknot.detection.model_file import load_model
 from rootknot.errors import RootknotError
 from rootknot.labels.annotation import Label
 from rootknot.labels.writing import write_labelled
 from rootknot.photos.decoding import read_photo
-from rootknot.pipeline.datasets import labelled
+from rootknot.pipeline.datasets import Labelled
 from rootknot.trial.scale import load_scale
 from rootknot.trial.sheet import read_sheet
 
@@ -33,6 +38,26 @@ TOKENS = [
     b"<",
     b"/",
 ]
+
+
+@pytest.fixture(autouse=True)
+def capped():
+    """A gigabyte more than the process has now, and an end to a hang."""
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    status, before = (
+        Path("/proc/self/status").read_text().split(),
+        resource.getrlimit(resource.RLIMIT_DATA),
+    )
+    used = int(status[status.index("VmData:") + 1]) * 1024
+    resource.setrlimit(resource.RLIMIT_DATA, (used + 10**9, before[1]))
+    faulthandler.dump_traceback_later(120, exit=True)
+    yield
+    faulthandler.cancel_dump_traceback_later()
+    resource.setrlimit(resource.RLIMIT_DATA, before)
 
 
 def _mutants(content, count=150):
@@ -86,6 +111,16 @@ def test_models():
     assert _refusals(Path("a.model"), [*mutants, *_mutants(mutants[0], 300)], load_model)
 
 
+def test_networks():
+    """Past the zip's checksum, as when a file is packed again."""
+    model = load_model(REPOSITORY / "tests/data/version-1/narrow.model")
+
+    def read(path):
+        CpuRuntime(replace(model, graph=path.read_bytes()))([np.zeros((640, 640, 3), np.uint8)])
+
+    assert _refusals(Path("graph"), _mutants(model.graph, 30), read)
+
+
 @pytest.mark.parametrize(
     ("kind", "name"), [("voc", "a.xml"), ("yolo", "a.txt"), ("coco", "annotations.json")]
 )
@@ -94,7 +129,7 @@ def test_labels(kind, name):
     write_labelled(Path("d"), [photo], ["gall"], kind)
 
     def read(path):
-        for box in labelled([path.parent], ["gall"]).photos[0].boxes():
+        for box in Labelled([path.parent]).dataset(["gall"]).photos[0].boxes():
             assert 0 <= box[0] < box[2] <= 80
 
     assert _refusals(Path("d", name), _mutants(Path("d", name).read_bytes(), 300), read)
@@ -109,6 +144,18 @@ def test_photos(small_root, name):
         small_root.resize((16, 12), Image.Resampling.BOX).save(name)
         content = Path(name).read_bytes()
     assert _refusals(Path(name), _mutants(content), read_photo)
+
+
+def test_a_mutated_photo_keeps_its_count_or_has_none(small_root):
+    Path("p").mkdir()
+    small_root.save("p/whole.jpg", quality=90)
+    for number, mutant in enumerate(_mutants(Path("p/whole.jpg").read_bytes(), 40)):
+        Path(f"p/{number}.jpg").write_bytes(mutant)
+    photos = rootknot.count("p", "out", overlays=False, device="cpu").photos.set_index("photo")
+    assert photos["error"].notna().any()
+    assert (photos["galls"].isna() == photos["error"].notna()).all()
+    # JPEG has no checksum, so a changed byte can shift a part of the picture unnoticed.
+    assert photos["galls"].min() > 0.7 * photos.loc["whole.jpg", "galls"] > 10
 
 
 @pytest.mark.parametrize(

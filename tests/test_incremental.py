@@ -87,6 +87,31 @@ def test_a_full_disk_is_named_and_loses_nothing(plant, monkeypatch):
     assert len(rows("out/plants.csv")) == 2
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+@pytest.mark.parametrize(
+    ("locked", "out"), [("out", "out"), ("out/**", "out"), ("out/*/*/*", "out"), ("out", "out/new")]
+)
+def test_a_read_only_folder_is_named_and_loses_nothing(plant, small_root, locked, out):
+    plant("a.png", 5)
+    score()
+    small_root.save("photos/b.jpg")
+    before, folders = _tables("out"), [path for path in Path().glob(locked) if path.is_dir()]
+    for folder in folders:
+        folder.chmod(0o555)
+    # The administrator may write anywhere, unless that right is dropped.
+    as_a_user = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
+    done = subprocess.run(
+        [*as_a_user, *COMMAND, "count", "photos", "-o", out], capture_output=True, text=True
+    )
+    for folder in folders:
+        folder.chmod(0o755)
+    assert done.returncode == 2
+    assert done.stderr.startswith(f"Error: Permission denied: {out}")
+    assert _tables("out") == before
+    score()
+    assert len(rows("out/plants.csv")) == 2
+
+
 def test_a_photo_that_vanishes_during_the_run_has_no_count(roots):
     def remove(stage, done, total):
         if stage == "Counting":

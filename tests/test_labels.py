@@ -15,13 +15,13 @@ from rootknot.labels.dataset import LabelledPhoto
 from rootknot.labels.splitting import split_by_plant
 from rootknot.labels.voc import voc_bytes
 from rootknot.labels.writing import write_labelled
-from rootknot.pipeline.datasets import labelled
+from rootknot.pipeline.datasets import Labelled
 
 BOX = (10, 20, 40, 50)
 
 
 def _read(*wanted, classes=("gall",)):
-    return labelled([Path("d")], list(classes), wanted)
+    return Labelled([Path("d")], wanted).dataset(list(classes))
 
 
 def _photo(name, size=(200, 100), **options):
@@ -135,5 +135,7 @@ def test_a_named_coco_file_is_read_alone():
         labels = {f"{split}.jpg": Annotation([Label(BOX, "gall")], None)}
         Path(f"d/{split}.json").write_bytes(coco_bytes(labels, ["gall"]))
     Path("d/stray.json").write_text('[{"annotations": []}]')
-    assert [p.name for p in labelled([Path("d/train.json")], ["gall"]).photos] == ["train.jpg"]
+    assert [p.name for p in Labelled([Path("d/train.json")]).dataset(["gall"]).photos] == [
+        "train.jpg"
+    ]
     assert (len(_read().photos), len(_read().problems)) == (2, 1)

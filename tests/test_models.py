@@ -12,8 +12,8 @@ from conftest import SAMPLE_LEAVES, run
 from onnx import numpy_helper
 from PIL import Image
 
+from rootknot.detection.cpu_runtime import CpuRuntime
 from rootknot.detection.model_file import load_model, save_model, shipped_models
-from rootknot.detection.runtimes import OnnxRuntime
 from rootknot.detection.torch_runtime import TorchRuntime
 
 GPUS = ["cuda"] * torch.cuda.is_available() + ["mps"] * torch.backends.mps.is_available()
@@ -21,12 +21,12 @@ GPUS = ["cuda"] * torch.cuda.is_available() + ["mps"] * torch.backends.mps.is_av
 
 @pytest.mark.parametrize("device", ["cpu", *GPUS])
 @pytest.mark.parametrize("name", shipped_models())
-def test_torch_and_onnx_runtime_agree(name, device, small_root):
+def test_torch_and_openvino_agree(name, device, small_root):
     model = load_model(name)
     photo = Image.open(next(SAMPLE_LEAVES.rglob("*.jpg"))) if name == "leaves" else small_root
     tiles = [np.asarray(photo.resize((model.info.side,) * 2).rotate(a)) for a in (0, 90)]
     for ours, theirs in zip(
-        OnnxRuntime(model)(tiles), TorchRuntime(model, device)(tiles), strict=True
+        CpuRuntime(model)(tiles), TorchRuntime(model, device)(tiles), strict=True
     ):
         found = ours.scores.sum(1) > model.info.threshold
         assert found.any()

@@ -1,5 +1,6 @@
 """Finding and decoding photos."""
 
+import threading
 from pathlib import Path
 
 import cv2
@@ -8,7 +9,7 @@ import pytest
 from conftest import REPOSITORY
 from PIL import Image, ImageOps
 
-from rootknot.photos.decoding import read_photo, upright_size
+from rootknot.photos.decoding import PhotoError, held_photo, read_photo, upright_size
 from rootknot.photos.finding import find_photos
 from rootknot.pipeline.outputs import is_ours
 
@@ -62,6 +63,51 @@ def test_exif_rotation(small_root, orientation, name):
     expected = ImageOps.exif_transpose(expected)
     assert np.abs(read_photo(Path(name)) - np.asarray(expected, float)).mean() < 3
     assert upright_size(Path(name))[0] == expected.size
+
+
+@pytest.mark.parametrize("mode", ["RGB", "L"])
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda data, third: data[:third] + b"\xff\xd9",
+        lambda data, third: data[:third] + data[third + 3000 :],
+        lambda data, third: data[:third] + bytes(len(data) - third),
+    ],
+    ids=["ended early", "a gap", "half copied"],
+)
+def test_a_jpeg_that_lost_a_part_is_not_filled_with_grey(small_root, spoil, progressive, mode):
+    small_root.convert(mode).save("a.jpg", quality=95, progressive=progressive)
+    data = Path("a.jpg").read_bytes()
+    Path("a.jpg").write_bytes(spoil(data, len(data) // 3))
+    with pytest.raises(PhotoError, match="damaged"):
+        read_photo(Path("a.jpg"))
+
+
+def test_the_padding_that_some_cameras_write_is_harmless(small_root):
+    small_root.save("a.jpg")
+    data, plain = Path("a.jpg").read_bytes(), read_photo(Path("a.jpg"))
+    for padded in (
+        data[:-2] + bytes(400) + data[-2:],
+        data + b"video",
+        data[:20] + b"\0" + data[20:],
+    ):
+        Path("a.jpg").write_bytes(padded)
+        assert (read_photo(Path("a.jpg")) == plain).all()
+
+
+def test_large_photos_are_in_memory_one_at_a_time():
+    Image.new("L", (8000, 5000)).save("a.jpg")
+    second_is_held = threading.Event()
+
+    def hold():
+        with held_photo(Path("a.jpg")):
+            second_is_held.set()
+
+    with held_photo(Path("a.jpg")):
+        threading.Thread(target=hold).start()
+        assert not second_is_held.wait(0.7)
+    assert second_is_held.wait(60)
 
 
 def _touch(*names):

@@ -16,7 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 import rootknot
 from rootknot.detection.boxes import Detections
 from rootknot.detection.model_file import load_model, save_model
-from rootknot.pipeline.datasets import labelled
+from rootknot.pipeline.datasets import Labelled
 from rootknot.pipeline.reviewing import Review
 from rootknot.results.corrections import Correction, Edits, current_edits
 
@@ -152,7 +152,7 @@ def test_faint_boxes_regions_hiding_and_exclusion(project, serve, browser):
     tab.page.keyboard.press("r")
     tab.drag(800, 500, 1500, 1100)
     tab.shows(1)
-    (taught,) = labelled([Path("out")], ["gall"]).photos
+    (taught,) = Labelled([Path("out")]).dataset(["gall"]).photos
     assert taught.regions.tolist() == [pytest.approx([800, 500, 1500, 1100], abs=4)]
     tab.page.keyboard.press("x")
     tab.page.get_by_label("Why leave this photo out?").fill("<b>rotten</b>")
@@ -255,7 +255,7 @@ def test_what_was_confirmed_is_evaluated_and_exported(project, label_format):
     count = _correct(PHOTO, confirmed=True)
     assert f"Recall {(count - 2) / count:.3f}" in run("evaluate", "out")
     run("export", "out", "-o", "labels", "--format", label_format)
-    (photo,) = labelled([Path("labels")], ["gall"]).photos
+    (photo,) = Labelled([Path("labels")]).dataset(["gall"]).photos
     assert (photo.name, len(photo.labels)) == (PHOTO, count)
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from conftest import REPOSITORY
 
 import rootknot
+from rootknot.detection.cpu_runtime import CpuRuntime
 from rootknot.detection.model_file import load_model
-from rootknot.detection.runtimes import OnnxRuntime
 from rootknot.detection.torch_runtime import TorchRuntime
 from rootknot.evaluation.validation import Evaluation
 
@@ -27,5 +27,5 @@ def test_results_and_corrections():
 
 def test_a_trained_model_still_counts_and_trains():
     model, tiles = load_model(VERSION_1 / "narrow.model"), [np.full((640, 640, 3), 90, np.uint8)]
-    (counting,), (training,) = OnnxRuntime(model)(tiles), TorchRuntime(model, "cpu")(tiles)
+    (counting,), (training,) = CpuRuntime(model)(tiles), TorchRuntime(model, "cpu")(tiles)
     np.testing.assert_allclose(counting.xyxy, training.xyxy, atol=0.01)

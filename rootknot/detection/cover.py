@@ -39,9 +39,10 @@ class Cover:
     @cached_property
     def root_width(self) -> float | None:
         """The median width of healthy root in pixels, by area."""
-        if not (root := self.root).any():
+        if not (on := self.root > 0).any():
             return None
-        return float(2 ** np.quantile(self.cells[..., 2], 0.5, weights=root, method="inverted_cdf"))
+        widths, shares = self.cells[on, 2], self.root[on]
+        return float(2 ** np.quantile(widths, 0.5, weights=shares, method="inverted_cdf"))
 
     @property
     def shows_a_root(self) -> bool:

@@ -10,6 +10,7 @@ from rootknot.arrays import Array
 from rootknot.detection.boxes import Detections, areas
 from rootknot.detection.cover import Cover
 from rootknot.detection.merging import merge_tiles, suppress
+from rootknot.detection.resizing import resized
 from rootknot.detection.runtimes import Runtime, TileOutput
 from rootknot.detection.tiling import TILE, Tile, cells_of, lines_in, tiles_of
 
@@ -29,15 +30,10 @@ class Finding:
     cover: Cover  # of `working_rgb`
 
 
-def resized(rgb: Array, scale: float) -> Array:
-    size = [max(round(side * scale), 1) for side in rgb.shape[1::-1]]
-    if size == [*rgb.shape[1::-1]]:
-        return rgb
-    return cv2.resize(rgb, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-
-
 def _boxes(output: TileOutput, tile: Tile) -> Detections:
-    found = Detections(output.xyxy, output.scores.max(1), output.scores.argmax(1)).above(FAINTEST)
+    likely = output.scores.max(1) >= FAINTEST
+    scores = output.scores[likely]
+    found = Detections(output.xyxy[likely], scores.max(1), scores.argmax(1))
     low, high = tile.window[:2] * 2, tile.window[2:] * 2
     found = found.with_boxes((found.xyxy.astype(float) + low).clip(low, high))
     return suppress(found[areas(found.xyxy) > 1])

@@ -1,6 +1,5 @@
-"""Detect large objects, such as leaves, in one look at the whole photo."""
+"""Detect large objects, such as leaves, in the whole photo at once."""
 
-import cv2
 import numpy as np
 
 from rootknot.arrays import Array
@@ -8,21 +7,16 @@ from rootknot.detection.boxes import Detections, areas, ious
 from rootknot.detection.detector import FAINTEST
 from rootknot.detection.merging import suppress
 from rootknot.detection.model_file import ModelInfo
+from rootknot.detection.resizing import resized_to
 from rootknot.detection.runtimes import Runtime
 
 _SAME_IOU = 0.55  # leaves overlap far more than galls do
+_TURNS = 4
 
 
 def squared(rgb: Array, side: int) -> tuple[Array, Array]:
     """The photo squeezed into a square, and the factors that take a box there."""
-    # Averaging is slow at odd ratios, so most of the way goes by a whole number.
-    if (step := min(rgb.shape[:2]) // (2 * side)) > 1:
-        small = cv2.resize(rgb, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
-    else:
-        small = rgb
-    method = cv2.INTER_AREA if max(small.shape[:2]) > side else cv2.INTER_CUBIC
-    square = cv2.resize(small, (side, side), interpolation=method)
-    return square, side / np.array(rgb.shape[1::-1] * 2)
+    return resized_to(rgb, side, side), side / np.array(rgb.shape[1::-1] * 2)
 
 
 def _leaflike(square: Array, xyxy: Array) -> bool:
@@ -32,17 +26,30 @@ def _leaflike(square: Array, xyxy: Array) -> bool:
     return bool(green.std() > 3 and np.mean((green > 0.95 * red) & (green > blue + 6)) > 0.05)
 
 
+def _turned_back(xyxy: Array, quarters: int, side: int) -> Array:
+    """Boxes of a square that `np.rot90` turned, in the square as it was."""
+    for _ in range(quarters):
+        xyxy = xyxy[:, [3, 0, 1, 2]] * [-1, 1, -1, 1] + [side, 0, side, 0]
+    return xyxy
+
+
 def detect_whole(runtime: Runtime, rgb: Array, model: ModelInfo) -> Detections:
-    """One box and class per object, in the photo's pixels, down to FAINTEST."""
+    """One box and class per object, in the photo's pixels, down to FAINTEST.
+
+    The photo is seen four ways up, which evens out chance and how the camera was held.
+    """
     side, weights = model.side, [model.class_weights.get(name, 1) for name in model.classes]
     square, factors = squared(rgb, side)
-    (output,) = runtime([square])
+    outputs = runtime([np.rot90(square, quarters).copy() for quarters in range(_TURNS)])
+    xyxy = np.vstack([_turned_back(o.xyxy, k, side) for k, o in enumerate(outputs)]).clip(0, side)
+    scores = np.vstack([output.scores for output in outputs])
     # A leaf that could be of two classes is no less a leaf.
-    likely = output.scores.sum(1) >= FAINTEST
-    xyxy, scores = output.xyxy[likely].astype(float).clip(0, side), output.scores[likely]
-    found = Detections(xyxy, scores.sum(1).clip(max=1), scores.argmax(1))
-    found = suppress(found[areas(xyxy) > 1], _SAME_IOU, _SAME_IOU)
-    found = found[np.array([_leaflike(square, box) for box in found.xyxy], bool)]
-    votes = (ious(found.xyxy, xyxy) > _SAME_IOU) @ scores * weights
-    boxes = np.minimum(found.xyxy / factors, rgb.shape[1::-1] * 2)
-    return Detections(boxes, found.confidence, votes.argmax(1))
+    likely = np.flatnonzero((scores.sum(1) >= FAINTEST / 2) & (areas(xyxy) > 1))
+    xyxy, scores, turn = xyxy[likely], scores[likely], likely // len(outputs[0].scores)
+    seen = Detections(xyxy, scores.sum(1).clip(max=1), scores.argmax(1))
+    kept = suppress(seen.above(FAINTEST), _SAME_IOU, _SAME_IOU).xyxy
+    kept = kept[np.array([_leaflike(square, box) for box in kept], bool)]
+    same = ious(kept, xyxy) > _SAME_IOU
+    sure = [(same * seen.confidence)[:, turn == k].max(1, initial=0) for k in range(_TURNS)]
+    boxes = np.minimum(kept / factors, rgb.shape[1::-1] * 2)
+    return Detections(boxes, np.mean(sure, 0), (same @ scores * weights).argmax(1)).above(FAINTEST)

@@ -1,6 +1,7 @@
 """The labels of one photo, whatever file they came from."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from rootknot.errors import RootknotError
@@ -10,6 +11,12 @@ LIMIT_MB = 20  # of one photo's label file
 
 class LabelError(RootknotError):
     """One photo's labels cannot be used. The others go on."""
+
+
+def content_of(path: Path, limit_mb: float = LIMIT_MB) -> bytes:
+    if path.stat().st_size > limit_mb * 1e6:
+        raise LabelError(f"{path.name} is over the limit of {limit_mb} MB")
+    return path.read_bytes()
 
 
 class Label(NamedTuple):

@@ -10,17 +10,16 @@ import numpy as np
 from rootknot.detection.boxes import as_boxes
 from rootknot.errors import RootknotError, some
 from rootknot.files import digest_of
-from rootknot.labels.annotation import LIMIT_MB, Annotation, Label, LabelError
+from rootknot.labels.annotation import Annotation, Label, LabelError
 from rootknot.labels.coco import read_coco
 from rootknot.labels.dataset import Dataset, LabelledPhoto
 from rootknot.labels.voc import read_voc
 from rootknot.labels.yolo import NAMES_FILE, read_yolo
 from rootknot.photos.decoding import PhotoError, upright_size
 from rootknot.photos.finding import PhotoFile
+from rootknot.photos.jpeg import MIRRORS
 
 _SLACK = 0.02  # share of the photo by which a box may stick out
-# For each EXIF orientation: swap the axes, then mirror x, then mirror y.
-_TURNS = {5: (False, False), 6: (True, False), 7: (True, True), 8: (False, True)}
 
 
 def _upright(annotation: Annotation, photo: Path) -> list[Label]:
@@ -30,13 +29,13 @@ def _upright(annotation: Annotation, photo: Path) -> list[Label]:
     if annotation.size_wh == (1, 1):
         boxes *= size
     elif annotation.size_wh not in (None, size_wh):
-        if orientation not in _TURNS or annotation.size_wh != size_wh[::-1]:
+        if orientation not in range(5, 9) or annotation.size_wh != size_wh[::-1]:
             raise LabelError(
                 f"made for an image of {annotation.size_wh}, but the photo is {size_wh}"
             )
         # The labelling tool ignored the photo's EXIF rotation.
         boxes = boxes[:, [1, 0, 3, 2]]
-        boxes = np.where(_TURNS[orientation] * 2, size - boxes[:, [2, 3, 0, 1]], boxes)
+        boxes = np.where(MIRRORS[orientation] * 2, size - boxes[:, [2, 3, 0, 1]], boxes)
     clipped = boxes.clip(0, size)
     good = (np.abs(boxes - clipped) <= _SLACK * size).all(1)
     good &= (clipped[:, 2:] > clipped[:, :2]).all(1)
@@ -85,8 +84,6 @@ def _annotation(sources: list[_Source]) -> Annotation:
     if len(sources) > 1 and sources[1][0].suffix.lower() == file.suffix.lower():
         raise LabelError(f"labelled in both {file} and {sources[1][0]}")
     try:
-        if annotation is None and file.stat().st_size > LIMIT_MB * 1e6:
-            raise LabelError(f"over the limit of {LIMIT_MB} MB")
         return annotation or (read_voc if file.suffix.lower() == ".xml" else read_yolo)(file)
     except LabelError as error:
         raise LabelError(f"{file.name}: {error}") from error

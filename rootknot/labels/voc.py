@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from rootknot.labels.annotation import Annotation, Label, LabelError
+from rootknot.labels.annotation import Annotation, Label, LabelError, content_of
 
 _EDGES = ("xmin", "ymin", "xmax", "ymax")
 
@@ -19,7 +19,7 @@ def _number(element: Element, path: str) -> float:
 
 def read_voc(path: Path) -> Annotation:
     try:
-        root = ElementTree.parse(path).getroot()
+        root = ElementTree.fromstring(content_of(path))
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise LabelError(f"not valid XML ({error})") from error
     if root.tag != "annotation":

@@ -5,17 +5,15 @@ from pathlib import Path
 
 import yaml
 
-from rootknot.labels.annotation import LIMIT_MB, Annotation, Label, LabelError
+from rootknot.labels.annotation import LIMIT_MB, Annotation, Label, LabelError, content_of
 
 NAMES_FILE = "classes.txt"
 _NAMES_LIMIT_MB = 0.05
 
 
 def _lines(path: Path, limit_mb: float = LIMIT_MB) -> list[str]:
-    if path.stat().st_size > limit_mb * 1e6:
-        raise LabelError(f"{path.name} is over the limit of {limit_mb} MB")
     try:
-        return path.read_text(encoding="utf-8-sig").splitlines()
+        return content_of(path, limit_mb).decode("utf-8-sig").splitlines()
     except UnicodeError as error:
         raise LabelError(f"{path.name} is not UTF-8 text") from error
 

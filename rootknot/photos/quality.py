@@ -7,6 +7,8 @@ import numpy as np
 
 from rootknot.arrays import Array
 
+_LOOKS, _MARGIN = 600, 6  # cells, and the pixels around each that its filters reach
+
 
 @dataclass(frozen=True)
 class View:
@@ -20,30 +22,45 @@ class View:
     galls_xyxy: Array  # those counted; like `root_width`, in pixels of `rgb`
 
 
-def _per_cell(image: Array, view: View) -> Array:
-    return cv2.resize(image, view.root.shape[::-1], interpolation=cv2.INTER_AREA)
+def _close_looks(view: View, cell: float) -> dict[str, float]:
+    """The measures that need pixels, from a sample of cells spread evenly over the root."""
+    steps = np.linspace(0, view.root.sum(), 2 * _LOOKS + 1)[1::2]
+    chosen = np.searchsorted(view.root.cumsum(dtype=float), steps)
+    rows, columns = (
+        (index[:, None] * cell + np.arange(-_MARGIN, round(cell) + _MARGIN))
+        .astype(int)
+        .clip(0, n - 1)
+        for index, n in zip(np.unravel_index(chosen, view.root.shape), view.rgb.shape, strict=False)
+    )
+    strip = np.concatenate(view.rgb[rows[:, :, None], columns[:, None]])
+
+    def per_cell(image: Array) -> Array:
+        squares = image.reshape(_LOOKS, -1, image.shape[1])
+        return np.asarray(squares[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN].mean((1, 2)))
+
+    red, green, blue = cv2.split(strip)
+    grey, share = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY), view.root.ravel()[chosen]
+    fine, coarse = cv2.GaussianBlur(grey, (0, 0), 1), cv2.GaussianBlur(grey, (0, 0), 2)
+    detail, outline = per_cell(cv2.absdiff(grey, fine)), per_cell(cv2.absdiff(fine, coarse))
+    peaks = per_cell(cv2.dilate(cv2.max(cv2.max(red, green), blue), np.ones((7, 7))))
+    burnt = per_cell(cv2.min(red, green) >= 250)
+    return {
+        "sharpness": detail.sum() / max(outline.sum(), 1e-6),
+        "brightness": peaks.mean(),
+        "burnt": (np.maximum(burnt - (1 - share), 0) / share).mean(),
+    }
 
 
 def measures(view: View) -> dict[str, float]:
     root, total = view.root, view.root.sum()
     cell = view.rgb.shape[1] / root.shape[1]
-    red, green, blue = cv2.split(view.rgb)
-    grey = cv2.cvtColor(view.rgb, cv2.COLOR_RGB2GRAY)
-    fine, coarse = cv2.GaussianBlur(grey, (0, 0), 1), cv2.GaussianBlur(grey, (0, 0), 2)
-    detail = (_per_cell(cv2.absdiff(grey, fine), view) * root).sum()
-    outline = (_per_cell(cv2.absdiff(fine, coarse), view) * root).sum()
-    peaks = _per_cell(cv2.dilate(cv2.max(cv2.max(red, green), blue), np.ones((7, 7))), view)
-    burnt = _per_cell(cv2.inRange(cv2.min(red, green), np.array(250), np.array(255)), view) / 255
     window = max(round(10 * view.root_width / cell), 3)
     matted = cv2.blur(root - view.galled, (window, window)) > 0.8
     border = np.concatenate([root[0], root[-1], root[:, 0], root[:, -1]])
     unboxed = view.galled.copy()
     for x0, y0, x1, y1 in (view.galls_xyxy / cell + [0, 0, 1, 1]).astype(int):
         unboxed[y0:y1, x0:x1] = 0
-    return {
-        "sharpness": detail / max(outline, 1e-6),
-        "brightness": np.average(peaks, weights=root),
-        "burnt": np.maximum(burnt - (1 - root), 0).sum() / total,
+    return _close_looks(view, cell) | {
         "width": view.root_width / view.scale,
         "matted": root[matted].sum() / total,
         "at_border": border.sum() * cell / view.root_width,

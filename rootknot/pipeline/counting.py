@@ -11,7 +11,7 @@ from rootknot.detection.devices import choose_device
 from rootknot.detection.model_file import Model, load_model
 from rootknot.errors import RootknotError, some
 from rootknot.evaluation.validation import validation_sentence
-from rootknot.photos.decoding import PhotoError, read_photo
+from rootknot.photos.decoding import PhotoError, held_photo
 from rootknot.photos.finding import find_photos
 from rootknot.pipeline.drawing import update_overlay
 from rootknot.pipeline.identifying import entries_of, roster_of
@@ -52,14 +52,13 @@ def _detect_missing(
 
         def detect(entry: Entry) -> None:
             try:
-                rgb = read_photo(entry.place.locate(store.out))
-                entry.path(store.out)  # or the result would be stored under another photo's name
+                with held_photo(entry.place.locate(store.out)) as rgb:
+                    entry.path(store.out)  # or the result would be stored as another photo's
+                    measure(rgb).save(store.result_file(str(entry.digest), trial.key))
+                    update_overlay(store, trial, entry, standing_of(store, trial.key, entry), rgb)
             except PhotoError as error:
                 errors[entry.name] = str(error)
                 update_overlay(store, trial, entry, None)
-                return
-            measure(rgb).save(store.result_file(str(entry.digest), trial.key))
-            update_overlay(store, trial, entry, standing_of(store, trial.key, entry), rgb)
 
         list(each(detect, pending, "Counting", progress))
 

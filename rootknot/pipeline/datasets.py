@@ -1,6 +1,7 @@
 """Labelled photos, from a folder of label files or from what was confirmed in review."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from rootknot.detection.boxes import as_boxes
@@ -60,40 +61,46 @@ def _from_files(source: Path) -> Dataset:
     return read_labels(files_in(source if source.is_dir() else source.parent), photos)
 
 
-def usual_model(sources: Sequence[Path], wanted: Sequence[str]) -> str:
-    """The shipped model that these labels are for."""
-    if (store := Store(sources[0])).trial_file.exists():
-        return load_trial(store).rules.subject
-    if wanted:
-        return "leaves" if "=" in wanted[0] else "galls"
-    names = names_in(_from_files(sources[0]))
-    return "leaves" if names & set(MILDEWS) or names == {"healthy"} else "galls"
-
-
 def working_scale_of(source: Path) -> float | None:
     """The one that a results folder was counted at, if the user set it."""
     store = Store(source)
     return load_trial(store).about.working_scale if store.trial_file.exists() else None
 
 
-def labelled(
-    sources: Sequence[Path], classes: Sequence[str], wanted: Sequence[str] = ()
-) -> Dataset:
-    """With labels named after a model's `classes`. `wanted` holds the `--label` options."""
-    reviews, folders = Dataset(), Dataset()
-    for source in sources:
-        if not (store := Store(source)).trial_file.exists():
-            folders += _from_files(source)
-        elif (trial := load_trial(store)).classes == classes:
-            reviews += reviewed(store)
-        else:
+class Labelled:
+    """Results folders and folders of label files. `wanted` holds the `--label` options."""
+
+    def __init__(self, sources: Sequence[Path], wanted: Sequence[str] = ()) -> None:
+        self._sources, self._wanted = sources, wanted
+        self._reviews = [store for store in map(Store, sources) if store.trial_file.exists()]
+
+    @cached_property
+    def _files(self) -> Dataset:
+        folders = [source for source in self._sources if Store(source) not in self._reviews]
+        return sum(map(_from_files, folders), Dataset())
+
+    @property
+    def usual_model(self) -> str:
+        """The shipped model that these labels are for."""
+        if self._reviews:
+            return load_trial(self._reviews[0]).rules.subject
+        if self._wanted:
+            return "leaves" if "=" in self._wanted[0] else "galls"
+        names = names_in(self._files)
+        return "leaves" if names & set(MILDEWS) or names == {"healthy"} else "galls"
+
+    def dataset(self, classes: Sequence[str]) -> Dataset:
+        """With labels named after a model's `classes`."""
+        for store in self._reviews:
+            if (trial := load_trial(store)).classes != classes:
+                raise RootknotError(
+                    f"{store.out} holds {trial.rules.subject}, and the model is not for those."
+                )
+        dataset = sum(map(reviewed, self._reviews), Dataset())
+        dataset += with_classes(self._files, classes, self._wanted)
+        if not dataset.photos:
             raise RootknotError(
-                f"{source} holds {trial.rules.subject}, and the model is not for those."
+                f"No photo in {some([str(s) for s in self._sources])} has usable Pascal VOC, YOLO "
+                f"or COCO labels. {' '.join(dataset.problems[:5] + dataset.notes)}"
             )
-    dataset = reviews + with_classes(folders, classes, wanted)
-    if not dataset.photos:
-        raise RootknotError(
-            f"No photo in {some([str(s) for s in sources])} has usable Pascal VOC, YOLO or COCO "
-            f"labels. {' '.join(dataset.problems[:5] + dataset.notes)}"
-        )
-    return dataset
+        return dataset

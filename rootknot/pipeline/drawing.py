@@ -2,11 +2,11 @@
 
 import hashlib
 import unicodedata
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from rootknot.arrays import Array
-from rootknot.photos.decoding import PhotoError, read_photo
+from rootknot.photos.decoding import PhotoError, held_photo
 from rootknot.pipeline.trial_file import Entry, Standing, TrialFile
 from rootknot.reports import overlays
 from rootknot.results.store import Store
@@ -36,9 +36,11 @@ def update_overlay(
         if stamp == old:
             return
         if trial.overlays:
-            with suppress(PhotoError):
-                rgb = read_photo(entry.path(store.out)) if rgb is None else rgb
-                overlays.draw_overlay(path, rgb, boxes, trial.classes, caption, stamp)
+            with (
+                suppress(PhotoError),
+                held_photo(entry.path(store.out)) if rgb is None else nullcontext(rgb) as photo,
+            ):
+                overlays.draw_overlay(path, photo, boxes, trial.classes, caption, stamp)
                 return
     path.unlink(missing_ok=True)
 

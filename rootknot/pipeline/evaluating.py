@@ -14,7 +14,7 @@ from rootknot.evaluation.validation import FILE, Evaluation
 from rootknot.files import atomically
 from rootknot.labels.splitting import cropped_from
 from rootknot.photos.decoding import PhotoError
-from rootknot.pipeline.datasets import labelled, usual_model
+from rootknot.pipeline.datasets import Labelled
 from rootknot.pipeline.judging import Photo, ResultOf, judge_boxes, judge_counts
 from rootknot.pipeline.measuring import Measurer
 from rootknot.pipeline.outputs import RESULTS
@@ -101,17 +101,18 @@ def evaluate(
         raise RootknotError(f"{out} has files of yours in the way. Choose another folder with -o.")
     if (gall_scale := load_scale(scale)).trait != "galls":
         raise RootknotError("Counts can only be compared on a scale that reads galls.")
+    labelled = Labelled([data], labels)
     if model is None and working_scale is None and store.trial_file.exists():
         tested = _as_stored(store)
     else:
-        usual = "galls" if counts or model else usual_model([data], labels)
+        usual = "galls" if counts or model else labelled.usual_model
         tested = _from_file(model or usual, device, working_scale)
     classes, problems = tested.classes, list[str]()
     if counts:
         own = read_own_counts(counts, store, classes, several, columns, encoding, progress)
         notes, photos = own.notes, own.photos
     else:
-        dataset = labelled([data], classes, labels)
+        dataset = labelled.dataset(classes)
         notes, problems = dataset.notes, dataset.problems
         photos = defaultdict[str, list[Photo]](list)
         boxed = [replace(p, plant=p.plant or cropped_from(p.name)) for p in dataset.photos]

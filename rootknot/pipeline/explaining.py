@@ -7,8 +7,9 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from rootknot.arrays import Array
-from rootknot.detection.detector import detect, resized
+from rootknot.detection.detector import detect
 from rootknot.detection.model_file import Model, load_model
+from rootknot.detection.resizing import resized
 from rootknot.detection.runtimes import open_runtime
 from rootknot.detection.tiling import CELL, tiles_of
 from rootknot.detection.torch_runtime import load_network

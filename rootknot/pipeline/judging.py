@@ -9,7 +9,7 @@ import pandas as pd
 
 from rootknot.arrays import Array
 from rootknot.detection.boxes import Detections
-from rootknot.evaluation.boxes import BoxScores, box_scores, match
+from rootknot.evaluation.boxes import BoxScores, Matched, box_scores, match
 from rootknot.evaluation.counts import CountScores, count_scores
 from rootknot.labels.dataset import LabelledPhoto
 from rootknot.photos.decoding import PhotoError
@@ -27,6 +27,7 @@ class Judgement:
     plants: pd.DataFrame  # `_COLUMNS`; the last is NaN where the model failed
     boxes: BoxScores | None = None
     failures: list[str] = field(default_factory=list)
+    matched: list[Matched] = field(default_factory=list)  # of each counted photo, for any class
 
     def counts(self, scale: Scale | None) -> CountScores | None:
         both = self.plants.dropna()
@@ -34,7 +35,7 @@ class Judgement:
         return count_scores(true, counted, scale) if len(both) else None
 
 
-def results_of(
+def _results_of(
     photos: Sequence[Photo], result_of: ResultOf, stage: str, progress: OnProgress
 ) -> tuple[list[PhotoResult | None], list[str]]:
     """Each photo's result, or None and a message where it has no count."""
@@ -68,7 +69,7 @@ def judge_counts(
     progress: OnProgress,
 ) -> Judgement:
     photos = [photo for own in of_plant.values() for photo in own]
-    results, failures = results_of(photos, result_of, "Counting", progress)
+    results, failures = _results_of(photos, result_of, "Counting", progress)
     counts = {
         photo: _per_class(result.counted if result else None, len(classes))
         for photo, result in zip(photos, results, strict=True)
@@ -87,10 +88,10 @@ def judge_boxes(
     stage: str,
     progress: OnProgress,
 ) -> Judgement:
-    results, failures = results_of(
+    results, failures = _results_of(
         [(p.name, p.path, p.digest) for p in photos], result_of, stage, progress
     )
-    rows, by_class, any_class, threshold = [], [], [], 1.0
+    rows, by_class, any_class, threshold, several = [], [], [], 1.0, len(classes) > 1
     for photo, result in zip(photos, results, strict=True):
         true, doubtful = photo.truth(classes), photo.boxes(doubtful=True)
         true = true[photo.covers(true.xyxy)]
@@ -103,8 +104,7 @@ def judge_boxes(
                 for n in range(len(classes))
             ]
         )
-        if len(classes) > 1:
-            any_class.append(match(found, true.xyxy, doubtful))
+        any_class.append(match(found, true.xyxy, doubtful) if several else by_class[-1][0])
         for name, matched in zip(classes, by_class[-1], strict=True):
             counted = (matched.judged >= threshold).sum() if result else np.nan
             rows.append((photo.plant or photo.name, name, matched.true_count, counted))
@@ -112,6 +112,7 @@ def judge_boxes(
         pd.DataFrame(rows, columns=_COLUMNS).groupby(_COLUMNS[:2], sort=False).sum(skipna=False)
     )
     scores = box_scores(list(zip(*by_class, strict=True)), threshold)
-    if any_class:
+    if several:
         scores = scores.model_copy(update={"map50_any_class": box_scores([any_class], 1).map50})
-    return Judgement(plants.reset_index(), scores, failures)
+    counted_on = [own for own, result in zip(any_class, results, strict=True) if result]
+    return Judgement(plants.reset_index(), scores, failures, counted_on)

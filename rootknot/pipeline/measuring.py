@@ -10,11 +10,11 @@ from rootknot.detection.model_file import Model
 from rootknot.detection.runtimes import open_runtime
 from rootknot.detection.whole import detect_whole
 from rootknot.errors import RootknotError
-from rootknot.photos.decoding import read_photo
+from rootknot.photos.decoding import held_photo
 from rootknot.photos.quality import View, quality_flags
 from rootknot.results.result import PhotoResult, Root, rows_of
 
-_METHOD = 1  # raise it whenever the same photo and model would give another result
+_METHOD = 2  # raise it whenever the same photo and model would give another result
 _SCALES = (0.02, 8)
 
 
@@ -63,4 +63,5 @@ class Measurer:
 
     def of_file(self, path: Path, digest: str) -> PhotoResult:
         """In the shape of a look-up among stored results, which goes by the digest."""
-        return self(read_photo(path))
+        with held_photo(path) as rgb:
+            return self(rgb)

@@ -16,12 +16,16 @@ def quietly(stage: str, done: float, total: float) -> None:
 
 
 def each(
-    work: Callable[[Item], Outcome], items: Sequence[Item], stage: str, progress: OnProgress
+    work: Callable[[Item], Outcome],
+    items: Sequence[Item],
+    stage: str,
+    progress: OnProgress,
+    most: int = 12,
 ) -> Iterator[Outcome]:
     if not items:
         return
-    # Enough threads that decoding and writing overlap detection; each holds one photo.
-    pool = ThreadPoolExecutor(min(max(cores(), 2), 4))
+    # Enough threads that decoding and writing overlap detection, and a GPU is kept fed.
+    pool = ThreadPoolExecutor(min(cores() + 1, most))
     try:
         progress(stage, 0, len(items))
         for done, outcome in enumerate(pool.map(work, items), 1):

@@ -6,7 +6,7 @@ from typing import Any
 
 from PIL import Image
 
-from rootknot.detection.detector import resized
+from rootknot.detection.resizing import resized
 from rootknot.errors import RootknotError
 from rootknot.photos.decoding import read_photo
 from rootknot.pipeline.reporting import refresh

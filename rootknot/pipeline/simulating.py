@@ -23,6 +23,7 @@ from rootknot.simulation.scene import Scene
 
 RENDERED = "Rendered by rootknot simulate"
 GALL = ["gall"]
+_MOST_AT_ONCE = 4  # a render takes several hundred MB
 
 
 def is_rendered(path: Path) -> bool:
@@ -75,9 +76,8 @@ def simulate(
         return whole_plant(rng, drawn if galls is None else galls, size_wh, tangle, ground)
 
     def labelled() -> Iterator[tuple[str, Array, list[Label]]]:
-        for number, scene in enumerate(
-            each(render, range(1, photos + 1), "Rendering", progress), 1
-        ):
+        scenes = each(render, range(1, photos + 1), "Rendering", progress, _MOST_AT_ONCE)
+        for number, scene in enumerate(scenes, 1):
             stem = f"plant_{number:03}"
             rows.append({"photo": f"{stem}.jpg", **counts_of(scene)})
             yield stem, scene.rgb, labels_of(scene)

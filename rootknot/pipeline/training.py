@@ -15,14 +15,14 @@ from rootknot.detection.model_file import Model, ModelInfo, load_model, save_mod
 from rootknot.detection.runtimes import open_runtime
 from rootknot.detection.torch_runtime import load_network, new_network
 from rootknot.errors import RootknotError
-from rootknot.evaluation.boxes import BoxScores, match
+from rootknot.evaluation.boxes import BoxScores
 from rootknot.evaluation.counts import CountScores, counting_threshold
 from rootknot.files import exclusively
 from rootknot.labels.dataset import LabelledPhoto
 from rootknot.labels.splitting import split_by_plant
-from rootknot.photos.decoding import PhotoError, read_photo
-from rootknot.pipeline.datasets import labelled, usual_model, working_scale_of
-from rootknot.pipeline.judging import judge_boxes, results_of
+from rootknot.photos.decoding import PhotoError, held_photo
+from rootknot.pipeline.datasets import Labelled, working_scale_of
+from rootknot.pipeline.judging import judge_boxes
 from rootknot.pipeline.measuring import Measurer
 from rootknot.pipeline.progress import OnProgress, each, quietly
 from rootknot.training.examples import load_examples
@@ -63,10 +63,11 @@ def _prepare(
         number, photo = numbered
         if not (done := work / f"{number}.done").exists():
             try:
-                rgb = read_photo(photo.path)
+                with held_photo(photo.path) as rgb:
+                    stem = work / "lab" / str(number)
+                    save_lab_examples(stem, photo, rgb, base.info, runtime, scale)
             except PhotoError as error:
                 return f"{photo.name} is left out: {error}."
-            save_lab_examples(work / "lab" / str(number), photo, rgb, base.info, runtime, scale)
             done.touch()
         return None
 
@@ -82,22 +83,9 @@ def _with_counting_threshold(
 ) -> Model:
     """Chosen on training photos, so that the held-out ones stay a fair test."""
     photos = photos[:: len(photos) // _PHOTOS_FOR_THRESHOLD + 1]
-    measure = Measurer(model, device, scale)
-    results, _ = results_of(
-        [(p.name, p.path, p.digest) for p in photos],
-        measure.of_file,
-        "Choosing the threshold",
-        progress,
-    )
-    matched = [
-        match(
-            result.candidates[photo.covers(result.candidates.xyxy)],
-            photo.boxes()[photo.covers(photo.boxes())],
-            photo.boxes(doubtful=True),
-        )
-        for photo, result in zip(photos, results, strict=True)
-        if result
-    ]
+    result_of = Measurer(model, device, scale).of_file
+    stage = "Choosing the threshold"
+    matched = judge_boxes(photos, model.info.classes, result_of, stage, progress).matched
     if not matched:
         return model
     threshold = counting_threshold(
@@ -128,12 +116,13 @@ def train(
     scratch = start == SCRATCH
     if not scratch and not (additions.attention and additions.kmeans):
         raise RootknotError("Attention and anchors can be changed only with --from scratch.")
+    labelled = Labelled(data, labels)
     # From scratch too, the shipped model sets each photo's scale and shows where its root is.
-    base = load_model(start if start and not scratch else usual_model(data, labels))
+    base = load_model(start if start and not scratch else labelled.usual_model)
     galls, device = base.info.subject == "galls", choose_device(device)
     if not galls and additions != Additions():
         raise RootknotError("--no-attention, --no-kmeans and --no-siou apply only to galls.")
-    dataset, scale = labelled(data, base.info.classes, labels), working_scale_of(data[0])
+    dataset, scale = labelled.dataset(base.info.classes), working_scale_of(data[0])
     warn(dataset.notes + dataset.problems)
     inherited = base.info.model_copy(update={"trained_on": [], "provenance": []} if scratch else {})
     photos, held_out = split_by_plant(dataset.photos, inherited.trained_on)

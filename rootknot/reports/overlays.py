@@ -9,7 +9,7 @@ from PIL import Image
 
 from rootknot.arrays import Array
 from rootknot.detection.boxes import Detections
-from rootknot.detection.detector import resized
+from rootknot.detection.resizing import resized
 from rootknot.files import atomically
 
 FOLDER = "overlays"

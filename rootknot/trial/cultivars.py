@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from rootknot.trial import flags
 from rootknot.trial.scale import Grade, Scale
@@ -18,6 +17,8 @@ def estimate(values: "pd.Series[float]", plots: "pd.Series[int]") -> tuple[float
     residuals = np.bincount(plot, (values - mean).to_numpy()) / max(len(values), 1)
     if (count := len(residuals)) < 2:
         return mean, np.nan, np.nan, np.nan
+    from scipy import special  # slow to import
+
     error = np.sqrt(count / (count - 1) * np.square(residuals).sum())
     reach = special.stdtrit(count - 1, (1 + CONFIDENCE) / 2) * error
     return mean, error, max(mean - reach, 0), mean + reach
