@@ -1,54 +1,27 @@
-"""Time whole commands, with their peak memory. For Linux.
+"""Time every command on small and large input, with its peak memory.
 
 python benchmarks/speed.py FOLDER
-
-FOLDER keeps the rendered photos between runs.
 """
 
-import argparse
 import os
-import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from timing import PHOTOS, rendered, report, run
 
 from rootknot.detection.model_file import load_model
 from rootknot.files import digest_of
 from rootknot.pipeline.measuring import result_key
+from rootknot.pipeline.reviewing import Review
+from rootknot.results.corrections import Edits
 from rootknot.results.result import PhotoResult, Root
 from rootknot.results.store import Store
+from rootknot.review.app import create_app
+from rootknot.review.updater import Updater
 
-PHOTOS, PLANTS, CULTIVARS = 24, 2000, 400
-ROOTKNOT = (sys.executable, "-m", "rootknot")
-
-
-def timed(name: str, *command: object, photos: int = 0) -> float:
-    # Through a fresh, small process: a child starts with its parent's peak memory.
-    peak = "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    wrapper = f"import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); {peak}"
-    started = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, "-S", "-c", wrapper, *map(str, command)], capture_output=True, text=True
-    )
-    seconds = time.perf_counter() - started
-    if done.returncode:
-        sys.exit(done.stderr)
-    each = f", {seconds / photos:.2f} s per photo" if photos else ""
-    print(
-        f"{name}: {seconds:.2f} s{each}, {int(done.stdout.split()[-1]) / 1024:.0f} MB", flush=True
-    )
-    return seconds
-
-
-def rendered(folder: Path, *options: str) -> Path:
-    if not folder.exists():
-        command = *ROOTKNOT, "simulate", folder, "-n", str(PHOTOS), "--seed", "77", *options
-        subprocess.run(command, check=True)
-    return folder
+PLANTS, CULTIVARS = 2000, 400
 
 
 def _detected_trial(folder: Path) -> None:
@@ -69,26 +42,45 @@ def _detected_trial(folder: Path) -> None:
     (folder / "sheet.csv").write_text("\n".join(sheet))
 
 
+def _review(name: str, out: Path) -> None:
+    """What the page asks its server for, as it opens and after an edit."""
+    client = create_app(Review(out), Updater(list)).test_client()
+
+    def ask(what: str, path: str, method: str = "GET", **content: object) -> dict:
+        started = time.perf_counter()
+        answer = client.open(f"/api/{path}", method=method, json=content)
+        assert answer.status_code == 200, answer.text
+        print(f"review, {name}, {what}: {time.perf_counter() - started:.2f} s", flush=True)
+        return answer.json
+
+    path = f"photos/{ask('opening', 'photos')['photos'][0]['id']}"
+    key = ask("a photo's boxes", path)["key"]
+    ask("its image", f"{path}/image")
+    ask("saving", path, "PUT", key=key, revision=0, edits=Edits(confirmed=True).model_dump())
+    ask("the list after an edit", "photos")
+
+
 def main(folder: Path, out: Path) -> None:
     roots, leaves = rendered(folder / "roots"), rendered(folder / "leaves", "--leaves")
-    timed("--help", *ROOTKNOT, "--help")
-    timed("count, one photo", *ROOTKNOT, "count", roots / "plant_001.jpg", "-o", out / "one")
+    report("--help", "--help")
     for command, photos in (("count", roots), ("leaves", leaves)):
-        for option in ("--no-overlays", "--overlays"):
-            arguments = command, photos, "-o", out / f"{command}{option}", option
-            timed(f"{command} {option}", *ROOTKNOT, *arguments, photos=PHOTOS)
-    timed("count, unchanged", *ROOTKNOT, "count", roots, "-o", out / "count--overlays")
-    with Image.open(roots / "plant_001.jpg") as photo:
-        photo.resize((12248, 8165)).save(out / "scan.jpg")
-    timed("count, one 100 MP photo", *ROOTKNOT, "count", out / "scan.jpg", "-o", out / "scan")
+        one, counted = photos / "plant_001.jpg", out / command
+        report(f"{command}, one photo", command, one, "-o", out / f"one-{command}")
+        report(f"{command}, {PHOTOS} photos", command, photos, "-o", counted)
+        report(f"{command}, unchanged", command, photos, "-o", counted)
+        report(f"evaluate, {PHOTOS} {photos.name}", "evaluate", photos, "-o", counted / "e")
+        model = "galls" if command == "count" else command
+        report(f"explain, {model}", "explain", one, "--model", model, "-o", counted / "heat.jpg")
+    report(f"export, {PHOTOS} photos", "export", out / "count", "-o", out / "labels", "--all")
+    report(f"train for 6 s, {PHOTOS} photos", "train", roots, "-o", out / "m", "--minutes", 0.1)
+    report("simulate, 4 photos", "simulate", out / "simulated", "-n", 4)
+    _review(f"{PHOTOS} photos", out / "count")
     _detected_trial(trial := out / "trial")
     arguments = trial / "photos", "-o", trial / "out", "--sheet", trial / "sheet.csv"
     name = f"scoring {PLANTS} detected plants of {CULTIVARS} cultivars"
-    timed(name, *ROOTKNOT, "count", *arguments, "--check", "C0", "--no-overlays")
+    report(name, "count", *arguments, "--check", "C0", "--no-overlays")
+    _review(f"{PLANTS} photos", trial / "out")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    with tempfile.TemporaryDirectory() as scratch:
-        main(parser.parse_args().folder, Path(scratch))
+    run(main, __doc__)
