@@ -10,6 +10,7 @@ from numpy.random import Generator
 from rootknot.arrays import Array
 from rootknot.simulation import camera, grounds
 from rootknot.simulation.grafts import graft_galls
+from rootknot.simulation.leaves import leafy
 from rootknot.simulation.noise import log_uniform, sometimes
 from rootknot.simulation.props import add_props
 from rootknot.simulation.roots import close_up, whole_plant
@@ -52,6 +53,17 @@ def rootless(rng: Generator, real: Path, number: int) -> Scene:
     return Scene(camera.photograph(rng, surface, unit), nothing, nothing, np.zeros_like(surface))
 
 
+def foliage(rng: Generator, real: Path, number: int) -> Scene:
+    """Veins and stalks, at the sizes to which the working scale would enlarge them."""
+    rgb = leafy(rng, (SIDE, SIDE)).rgb if rng.random() < 0.1 else _leaf_photo(rng, real)
+    size = (len(rgb) / log_uniform(rng, 1, 3.5),) * 2
+    middle = len(rgb) / 2 + rng.uniform(-0.5, 0.5, 2) * (len(rgb) - size[0])
+    part = cv2.getRectSubPix(rgb, tuple(map(int, size)), middle.tolist())
+    rgb = cv2.resize(part, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
+    nothing = np.zeros((0, 4), np.float32)
+    return Scene(rgb, nothing, nothing, np.zeros(rgb.shape, np.float32))
+
+
 def _real_root(rng: Generator, rgb: Array, mask: Array, zoom: float, most: int) -> Scene:
     """A turned square of a gall-free photo, usually with galls grafted in."""
     centre = rng.choice(np.argwhere(mask[::4, ::4]))[::-1] * 4.0
@@ -82,4 +94,4 @@ def rapeseed(rng: Generator, real: Path, number: int) -> Scene:
     return _real_root(rng, rgb, mask, log_uniform(rng, 0.8, 1.5), 14)
 
 
-MAKERS = [rendered, whole, rootless, maize, rapeseed]
+MAKERS = [rendered, whole, rootless, maize, rapeseed, foliage]

@@ -5,14 +5,13 @@
 REAL holds clean/train/ and plantdoc/train/images/ (see docs/models.md). WORK takes about 12 GB.
 """
 
-import argparse
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import torch
-from gall_data import MAKERS, maize, rapeseed, rendered, rootless, whole
-from making import Maker, examples, show
+from gall_data import MAKERS, foliage, maize, rapeseed, rendered, rootless, whole
+from making import Maker, examples, run, show
 
 from rootknot.detection.devices import choose_device
 from rootknot.detection.model_file import ModelInfo, save_model
@@ -30,7 +29,7 @@ PROVENANCE = (
     "Trained from scratch on rendered roots, and on photos of gall-free roots with galls drawn "
     "into them: maize by The Carpentries (CC BY 4.0) and rapeseed by Yasrab and Pound "
     "(RootNav 2.0, BSD-3-Clause). PlantDoc photos (Singh et al., CC BY 4.0) served as "
-    "backgrounds. It has seen no real gall."
+    "backgrounds and as what is no root. It has seen no real gall."
 )
 
 
@@ -68,6 +67,12 @@ ROUNDS = [
         Augmentation(degrade=0.3, overview=0.06, zoom=(0.65, 1.35)),
         mined=2400,
     ),
+    Round(
+        Plan(12, 0.0008, [Phase(0.55, 192, 26), Phase(0.85, 320, 10), Phase(1, 640, 3)], seed=3),
+        _data(3600, 120, 0.18) | {foliage: (900, 0.13)},
+        Augmentation(degrade=0.3, overview=0.06, zoom=(0.65, 1.35)),
+        mined=2400,
+    ),
 ]
 
 
@@ -84,6 +89,20 @@ def _mined(
     return mined
 
 
+def sources_of(
+    number: int, network: YoloV5, real: Path, work: Path, device: torch.device
+) -> list[Source]:
+    """A round's images. After the first, they dwell on what `network` gets wrong."""
+    current, sources = ROUNDS[number], []
+    for maker, (count, share) in current.data.items():
+        found = examples(maker, MAKERS.index(maker), count, real, work)
+        if number:
+            tried, folder = slice(-current.mined, None), work / f"round-{number}" / maker.__name__
+            found[tried] = _mined(network, found[tried], folder, device)
+        sources.append(Source(found, share, current.augmentation))
+    return sources
+
+
 def rebuild(real: Path, work: Path, output: Path) -> None:
     device = torch.device(choose_device("auto"))
     design = new_design(examples(rendered, 0, 500, real, work), Additions())
@@ -91,21 +110,18 @@ def rebuild(real: Path, work: Path, output: Path) -> None:
     torch.manual_seed(0)
     network = YoloV5(**design.model_dump())
     for number, current in enumerate(ROUNDS):
-        folder, sources = work / f"round-{number}", []
-        for maker, (count, share) in current.data.items():
-            found = examples(maker, MAKERS.index(maker), count, real, work)
-            if number:  # dwell on what the last round got wrong
-                tried = slice(-current.mined, None)
-                found[tried] = _mined(network, found[tried], folder / maker.__name__, device)
-            sources.append(Source(found, share, current.augmentation))
-        loss = loss_for(network)
-        fit(network, loss, sources, current.plan, folder / "checkpoint.pt", device, show)
+        sources = sources_of(number, network, real, work, device)
+        fit(
+            network,
+            loss_for(network),
+            sources,
+            current.plan,
+            work / f"round-{number}/checkpoint.pt",
+            device,
+            show,
+        )
     save_model(output, info, export_graph(network, info.side))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("real", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("-o", "--output", type=Path, required=True)
-    rebuild(**vars(parser.parse_args()))
+    run(rebuild, __doc__)

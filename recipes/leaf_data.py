@@ -8,8 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from rootknot.arrays import Array
+from rootknot.simulation import camera, grounds
 from rootknot.simulation.leaves import CLASSES, leafy
-from rootknot.simulation.repainting import repaint
+from rootknot.simulation.lesions import spots_of
+from rootknot.simulation.props import add_props
+from rootknot.simulation.repainting import leaf_mask, repaint
 from rootknot.simulation.roots import close_up
 from rootknot.simulation.scene import Scene
 from rootknot.training.augment import LEAF_SPAN
@@ -17,6 +20,7 @@ from rootknot.training.augment import LEAF_SPAN
 _HEALTHY = {1, 3, 5, 6, 10, 11, 14, 15, 16, 18, 21, 28}
 _POWDERY = 17
 _SPOTS = [2, 4, 20, 22, 26]  # apple rust, bacterial spots, Septoria and tomato leaf mould
+_BLOTCHES = [0, 12, 19, 29]  # apple scab, early blights and black rot
 OUR_CLASS = np.array(
     [
         CLASSES.index(
@@ -50,7 +54,7 @@ def _with_large(real: Path, name: str) -> list[tuple[Path, Array, Array]]:
     return [
         (path, boxes, ids)
         for path, boxes, ids in plantdoc(real, "train")
-        if ((OUR_CLASS[ids] == CLASSES.index(name)) & (np.ptp(boxes[:, ::2], axis=1) > 110)).any()
+        if ((OUR_CLASS[ids] == CLASSES.index(name)) & (np.ptp(boxes[:, ::2], axis=1) > 150)).any()
     ]
 
 
@@ -72,12 +76,37 @@ def squash(rng: Generator, real: Path, number: int) -> Scene:
     return Scene(read(path), boxes, boxes[:0], class_ids=OUR_CLASS[ids])
 
 
+@cache
+def _spotted(real: Path, kinds: tuple[int, ...]) -> list[tuple[Path, Array]]:
+    return [
+        (path, box.astype(int))
+        for path, boxes, ids in plantdoc(real, "train")
+        for box in boxes[np.isin(ids, kinds) & (np.minimum(*(boxes[:, 2:] - boxes[:, :2]).T) > 150)]
+    ]
+
+
+def _donor(rng: Generator, real: Path, kinds: list[int], pieces: range) -> tuple[Array, Array]:
+    """A real leaf with so many separate lesions, and where they are."""
+    leaves = _spotted(real, tuple(kinds))
+    while True:
+        path, (x0, y0, x1, y1) = leaves[rng.integers(len(leaves))]
+        patch = read(path)[y0:y1, x0:x1]
+        donor = patch.astype(np.float32) / 255
+        spots = spots_of(donor, leaf_mask(patch))
+        _, _, stats, _ = cv2.connectedComponentsWithStats((spots > 0.6).astype(np.uint8))
+        if 0.035 < spots.mean() < 0.25 and (stats[1:, cv2.CC_STAT_AREA] > 25).sum() in pieces:
+            return donor, spots
+
+
 def repainted(rng: Generator, real: Path, number: int) -> Scene:
-    cucurbit = rng.random() < 0.4
+    cucurbit = rng.random() < 0.55
     photos = _with_large(real, "powdery_mildew" if cucurbit else "healthy")
     path, boxes, ids = photos[rng.integers(len(photos))]
-    chances = (0.45, 0.45, 0.05, 0.05) if cucurbit else (0.15, 0.62, 0.17, 0.06)
-    return repaint(rng, read(path), boxes, OUR_CLASS[ids], rng.choice(len(CLASSES), p=chances))
+    chances = (0.42, 0.48, 0.04, 0.06) if cucurbit else (0.15, 0.6, 0.17, 0.08)
+    name, donor = rng.choice(CLASSES, p=chances), None
+    if name == "downy_mildew" and rng.random() < 0.35:
+        donor = _donor(rng, real, [*_SPOTS, *_BLOTCHES], range(14, 1000))
+    return repaint(rng, read(path), boxes, OUR_CLASS[ids], CLASSES.index(name), donor)
 
 
 def rendered(rng: Generator, real: Path, number: int) -> Scene:
@@ -86,6 +115,36 @@ def rendered(rng: Generator, real: Path, number: int) -> Scene:
     return leafy(rng, (LEAF_SPAN, LEAF_SPAN), backdrop)
 
 
+def filling(rng: Generator, real: Path, number: int) -> Scene:
+    """A leaf so near that its edge is out of the frame."""
+    while True:
+        scene = (repainted, repainted, rendered, squash)[number % 4](rng, real, rng.integers(9999))
+        sizes = scene.boxes_xyxy[:, 2:] - scene.boxes_xyxy[:, :2]
+        if len(large := np.flatnonzero(sizes.min(1) > 240)):
+            break
+    leaf = large[0]
+    middle = scene.boxes_xyxy[leaf, :2] + sizes[leaf] * rng.uniform(0.44, 0.56, 2)
+    size = (sizes[leaf] * rng.uniform(0.5, 0.8)).astype(int)
+    part = cv2.getRectSubPix(scene.rgb, size.tolist(), middle.tolist())
+    rgb = cv2.resize(part, (LEAF_SPAN, LEAF_SPAN), interpolation=cv2.INTER_CUBIC)
+    box = np.array([[0, 0, LEAF_SPAN, LEAF_SPAN]], np.float32)
+    return Scene(rgb, box, box[:0], class_ids=scene.class_ids[[leaf]])
+
+
 def leafless(rng: Generator, real: Path, number: int) -> Scene:
+    """Roots, bare benches and blank frames."""
+    shape, draw = (LEAF_SPAN, LEAF_SPAN), rng.random()
+    if draw < 0.1:
+        roots = sorted((real / "clean/train").iterdir())
+        rgb = cv2.resize(read(roots[rng.integers(len(roots))]), shape, interpolation=cv2.INTER_AREA)
+    elif draw < 0.45:
+        ground = grounds.ground(rng, shape, str(rng.choice(["cloth", "paper", "tray", "bench"])))
+        rgb = close_up(rng, LEAF_SPAN, (ground.clip(0, 1) * 255).astype(np.uint8)).rgb
+    elif draw < 0.8:
+        ground = grounds.ground(rng, shape, str(rng.choice(["cloth", "paper", "tray", "bench"])))
+        add_props(rng, ground, 0.7)
+        rgb = camera.photograph(rng, ground, 1)
+    else:
+        rgb = camera.photograph(rng, np.full((*shape, 3), rng.random(3), np.float32), 1)
     nothing = np.zeros((0, 4), np.float32)
-    return Scene(close_up(rng, LEAF_SPAN).rgb, nothing, nothing)
+    return Scene(rgb, nothing, nothing)

@@ -2,15 +2,18 @@
 
     python recipes/leaves.py REAL WORK -o weights/leaves.model
 
-REAL holds plantdoc/train/ (see docs/models.md). WORK takes about 5 GB.
+REAL holds plantdoc/train/ and clean/train/ (see docs/models.md). WORK takes about 5 GB.
 """
 
-import argparse
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import torch
-from leaf_data import as_labelled, leafless, plantdoc, rendered, repainted, squash
-from making import examples, show
+from distilling import LeafImitation, Pupil
+from leaf_data import as_labelled, filling, leafless, plantdoc, rendered, repainted, squash
+from leaf_teacher import CHANNELS, seen_by_teacher
+from making import examples, run, show
 
 from rootknot.detection.devices import choose_device
 from rootknot.detection.model_file import LeafDesign, ModelInfo, save_model
@@ -20,44 +23,47 @@ from rootknot.training.augment import LEAF_AUGMENTATION
 from rootknot.training.batches import Source
 from rootknot.training.export import export_graph
 from rootknot.training.loop import Phase, Plan, fit
-from rootknot.training.recipes import loss_for
 
 INFO = ModelInfo(
-    design=LeafDesign(side=256),
+    design=LeafDesign(side=320),
     classes=CLASSES,
     threshold=0.35,
     # Other damage is far commoner in PlantDoc than in a screen for mildew.
     class_weights={"other_damage": 1 / 3},
     provenance=[
-        "Trained from scratch on the training photos of PlantDoc (Singh et al., CC BY 4.0), on "
-        "copies of them with painted lesions, and on rendered cucumber leaves. It has seen no "
-        "real downy mildew."
+        "Trained on the training photos of PlantDoc (Singh et al., CC BY 4.0), on copies of them "
+        "with painted lesions, and on rendered cucumber leaves, with DINOv2 (Meta AI, Apache 2.0) "
+        "as a teacher. Photos of roots by The Carpentries (CC BY 4.0) and by Yasrab and Pound "
+        "(BSD-3-Clause) showed it what is no leaf. It has seen no real downy mildew."
     ],
 )
-PLAN = Plan(13, 0.003, [Phase(0.45, 160, 32), Phase(0.75, 224, 22), Phase(1, 256, 18)])
+PLAN = Plan(
+    42, 0.003, [Phase(0.35, 160, 32), Phase(0.68, 224, 22), Phase(0.85, 288, 16), Phase(1, 320, 14)]
+)
 
 
 def rebuild(real: Path, work: Path, output: Path) -> None:
     data = {  # how many images of each kind, and its share of the batches
-        as_labelled: (2 * len(plantdoc(real, "train")), 0.6),
+        as_labelled: (2 * len(plantdoc(real, "train")), 0.57),
         squash: (100, 0.04),
-        repainted: (1800, 0.22),
-        rendered: (1200, 0.13),
-        leafless: (60, 0.01),
+        repainted: (2600, 0.23),
+        rendered: (1200, 0.1),
+        filling: (500, 0.04),
+        leafless: (240, 0.02),
     }
-    sources = [
-        Source(examples(maker, 100 + stream, count, real, work), share, LEAF_AUGMENTATION)
-        for stream, (maker, (count, share)) in enumerate(data.items())
-    ]
+    device, sources = torch.device(choose_device("auto")), []
+    seen, unseen = seen_by_teacher(real, work, device), np.zeros((1, 1, CHANNELS), np.float32)
+    for stream, (maker, (count, share)) in enumerate(data.items()):
+        found = [
+            replace(example, cover=seen[n % len(seen)] if maker is as_labelled else unseen)
+            for n, example in enumerate(examples(maker, 100 + stream, count, real, work))
+        ]
+        sources.append(Source(found, share, LEAF_AUGMENTATION))
     torch.manual_seed(0)
-    network, device = new_network(INFO), torch.device(choose_device("auto"))
-    fit(network, loss_for(network), sources, PLAN, work / "checkpoint.pt", device, show)
-    save_model(output, INFO, export_graph(network, INFO.side))
+    pupil = Pupil(new_network(INFO), [CHANNELS] * 3)
+    fit(pupil, LeafImitation(), sources, PLAN, work / "checkpoint.pt", device, show)
+    save_model(output, INFO, export_graph(pupil.network, INFO.side))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("real", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("-o", "--output", type=Path, required=True)
-    rebuild(**vars(parser.parse_args()))
+    run(rebuild, __doc__)

@@ -1,5 +1,6 @@
 """Make training images from seeds, once, on all cores."""
 
+import argparse
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -38,3 +39,11 @@ def examples(maker: Maker, stream: int, count: int, real: Path, work: Path) -> l
 def show(progress: Progress) -> None:
     if progress.step % 100 == 0:
         print(f"step {progress.step}, {progress.done:.0%}, loss {progress.loss:.3f}", flush=True)
+
+
+def run(rebuild: Callable[[Path, Path, Path], None], description: str) -> None:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("real", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    rebuild(**vars(parser.parse_args()))

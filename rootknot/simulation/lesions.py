@@ -13,6 +13,7 @@ from rootknot.arrays import Array
 from rootknot.simulation.noise import blurred, field, log_uniform, sometimes
 
 _YELLOW, _PALE_GREEN = np.array([0.83, 0.78, 0.25]), np.array([0.62, 0.72, 0.3])
+_CREAM = np.array([0.85, 0.82, 0.5])
 _TAN, _BROWN = np.array([0.78, 0.63, 0.38]), np.array([0.42, 0.27, 0.13])
 
 
@@ -55,8 +56,8 @@ def _blotches(rng: Generator, mask: Array, size: float, share: float) -> Array:
 
 def downy(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
     """Angular patches between the veins, from pale green through yellow to brown."""
-    cells = areoles(rng, mask.shape, max(side * log_uniform(rng, 0.014, 0.055), 2.2))
-    count, share = cells.max() + 1, log_uniform(rng, 0.05, 0.6)
+    cells = areoles(rng, mask.shape, max(side * log_uniform(rng, 0.012, 0.055), 2.2))
+    count, share = cells.max() + 1, log_uniform(rng, 0.035, 0.65)
     pressure = rng.uniform(0.2, 1.2) * field(rng, mask.shape, side * rng.uniform(0.06, 0.4))
     sizes = np.bincount(cells.ravel(), minlength=count) + 1e-6
     risk = np.bincount(cells.ravel(), pressure.ravel(), count) / sizes + rng.normal(0, 0.7, count)
@@ -65,14 +66,44 @@ def downy(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
     veins = 1 - rng.uniform(0, 0.6) * borders(cells)
     mottle = 1 + rng.uniform(0.05, 0.3) * field(rng, mask.shape, max(side / 70, 1.5))
     lesion = blurred((depth > 0) * veins, soft) * mottle * mask
+    # A badly attacked leaf yellows between its lesions too.
+    ailing = (1 + 0.4 * field(rng, mask.shape, side / 3)) * sometimes(rng, 0.35, 0.15, 0.7)
+    _tint(rgb, ailing * mask, _PALE_GREEN + rng.uniform(0, 0.8) * (_YELLOW - _PALE_GREEN))
     _tint(rgb, blurred(lesion, side / 35) * sometimes(rng, 0.6, 0.3, 1.3) * mask, _PALE_GREEN)
     yellow = _PALE_GREEN + rng.uniform(0.3, 1.1) * (_YELLOW - _PALE_GREEN) + rng.normal(0, 0.03, 3)
-    _tint(rgb, lesion * rng.uniform(0.5, 1) * (0.7 + 0.5 * depth.clip(0)), yellow)
+    yellow += sometimes(rng, 0.25, 0.3, 1) * (_CREAM - yellow)
+    _tint(rgb, lesion * rng.uniform(0.45, 1) * (0.7 + 0.5 * depth.clip(0)), yellow)
     if rng.random() < 0.7:
         dead = blurred((depth > rng.uniform(0, 0.8)) * veins, soft) * mottle * mask
         heart = blurred(dead, max(side / 150, 0.7)) ** 2
-        brown = _TAN + rng.uniform(-0.2, 1) * (_BROWN - _TAN) + rng.normal(0, 0.03, 3)
+        brown = _TAN + rng.uniform(-0.2, 1.3) * (_BROWN - _TAN) + rng.normal(0, 0.03, 3)
         _tint(rgb, dead * rng.uniform(0.4, 0.9) + heart / 2, brown)
+
+
+def spots_of(rgb: Array, mask: Array) -> Array:
+    """Where a real leaf has turned yellow or brown: redder than its own green."""
+    redness = blurred((rgb[..., 0] - rgb[..., 1]) / (rgb.sum(2) + 0.15), 0.7)
+    green = np.quantile(redness[mask > 0.5 * mask.max()], 0.3)
+    yellowish = ((rgb[..., 0] - rgb[..., 2]) * 12).clip(0, 1)  # neither glare nor sky
+    spots: Array = ((redness - green - 0.028) * 30).clip(0, 1) * yellowish * mask**4
+    broad = cv2.morphologyEx(spots, cv2.MORPH_OPEN, np.ones((4, 4)))  # veins are thin
+    return np.minimum(spots, cv2.dilate(broad, np.ones((3, 3))))
+
+
+def transplant(rng: Generator, rgb: Array, mask: Array, donor: Array, spots: Array) -> None:
+    """Copy another leaf's real lesions, which have a texture that no formula gives."""
+    height, width = mask.shape
+    light = (rgb[..., 1][mask > 0.5 * mask.max()].mean() / (donor[..., 1].mean() + 0.02)) ** 0.6
+    for _ in range(rng.integers(1, 4)):
+        zoom = rng.uniform(0.4, 1) * np.sqrt(mask.size / spots.size)
+        middle = spots.shape[1] / 2, spots.shape[0] / 2
+        move = cv2.getRotationMatrix2D(middle, rng.uniform(0, 360), zoom)
+        move[:, 2] += rng.uniform(0.3, 0.7, 2) * (width, height) - middle
+        colour, amount = (
+            cv2.warpAffine(v, move, (width, height), borderMode=cv2.BORDER_WRAP)
+            for v in (donor, spots)
+        )
+        rgb += (amount * mask)[..., None] * (colour * max(light, 0.95) - rgb)
 
 
 def powdery(rng: Generator, rgb: Array, mask: Array, side: float) -> None:

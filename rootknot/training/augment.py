@@ -12,6 +12,7 @@ from rootknot.simulation.noise import log_uniform
 from rootknot.training.examples import COVER_STRIDE, Example
 
 _SMALLEST = 8.0  # pixels across; a smaller gall cannot be told from a kink
+_ROOT_MAPS = 3  # channels of a root's cover; any other map is only moved
 _MOSTLY_IN, _PARTLY_IN = 0.5, 0.25  # shares of a gall and of a leaf that a crop must show
 
 
@@ -51,7 +52,7 @@ def _centre(rng: Generator, example: Example, size_wh: Array, reach: float) -> A
         centre = rng.choice(example.mistakes_xy) + rng.uniform(-0.6, 0.6, 2) * reach
     elif draw < 0.35 and len(example.boxes_xyxy):
         centre = rng.choice(example.boxes_xyxy)[:2] + rng.uniform(-0.8, 0.8, 2) * reach
-    elif draw < 0.9 and example.cover.size:
+    elif draw < 0.9 and example.cover.shape[-1] == _ROOT_MAPS:
         points = rng.random((60, 2))
         columns, rows = (points * example.cover.shape[1::-1]).astype(int).T
         centre = points[np.argmax(example.cover[rows, columns, 0] > 0.2)] * size_wh
@@ -71,7 +72,8 @@ def _warp(
     part = np.ascontiguousarray(image[low[1] : high[1], low[0] : high[0]])
     part = part.astype(np.float32) if part.dtype == np.float16 else part
     linear, centre = linear / density, centre * density - low
-    if (zoom := np.sqrt(abs(np.linalg.det(linear)))) < 0.75:  # warping alone would alias
+    zoom = np.sqrt(abs(np.linalg.det(linear)))
+    if zoom < 0.75 and part.shape[2] <= 4:  # warping alone would alias; OpenCV takes 4 channels
         before = np.array(part.shape[1::-1])
         after = np.ceil(before * zoom).astype(int)
         part = cv2.resize(part, after.tolist(), interpolation=cv2.INTER_AREA)
@@ -144,12 +146,14 @@ def random_crop(rng: Generator, example: Example, side: int, how: Augmentation) 
         rgb = _degraded(rng, rgb, shrink)
 
     cover: Array = np.zeros((0, 0, 0), np.float32)
-    if example.cover.size:
+    if example.cover.shape[-1] == _ROOT_MAPS:
         cover = _warp(
             example.cover, size_wh, linear / COVER_STRIDE, centre, side // COVER_STRIDE, 0
         )
         cover = cv2.resize(cover, (side // 8, side // 8), interpolation=cv2.INTER_AREA)
         cover[..., 2] += cover[..., 0] * np.log2(zoom)
+    elif example.cover.size:
+        cover = _warp(example.cover, size_wh, linear / 8, centre, side // 8, 0)
 
     whole = _moved(example.boxes_xyxy, linear, centre, side)
     boxes = whole.clip(0, side)

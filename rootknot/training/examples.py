@@ -20,7 +20,7 @@ class Example:
     boxes_xyxy: Array
     doubtful_xyxy: Array  # neither an object nor background
     class_ids: Array  # of `boxes_xyxy`
-    cover: Array  # as `Scene.cover`, at COVER_STRIDE; NaN where unknown; empty for leaves
+    cover: Array  # as `Scene.cover`, NaN where unknown; for leaves empty, or a teacher's features
     mistakes_xy: Array  # of an earlier model
 
     def pixels(self) -> Array:

@@ -1,0 +1,46 @@
+"""Distil the shipped `galls-fast` model from `galls`. Run it again to go on after an interruption.
+
+    python recipes/galls_fast.py REAL WORK -o weights/galls-fast.model
+
+REAL and WORK are as for galls.py, whose last round of images it learns from.
+"""
+
+from pathlib import Path
+
+import torch
+from distilling import GallImitation, Pupil, halved, widths
+from galls import ROUNDS, sources_of
+from making import run, show
+
+from rootknot.detection.devices import choose_device
+from rootknot.detection.model_file import load_model, save_model
+from rootknot.detection.torch_runtime import load_network
+from rootknot.training.export import export_graph
+from rootknot.training.loop import Phase, Plan, fit
+
+PLAN = Plan(
+    38,
+    0.004,
+    [Phase(0.6, 160, 26), Phase(0.82, 224, 16), Phase(0.93, 352, 8), Phase(1, 640, 2)],
+    seed=3,
+)
+
+
+def rebuild(real: Path, work: Path, output: Path) -> None:
+    model, device = load_model("galls"), torch.device(choose_device("auto"))
+    teacher = load_network(model)
+    torch.manual_seed(0)
+    pupil = Pupil(halved(teacher), widths(teacher))
+    sources = sources_of(len(ROUNDS) - 1, teacher, real, work, device)
+    fit(pupil, GallImitation(teacher), sources, PLAN, work / "fast/checkpoint.pt", device, show)
+    info = model.info.model_copy(
+        update={
+            "design": model.info.design.model_copy(update={"width": 0.5}),
+            "provenance": [*model.info.provenance, "Distilled to half the width on the same data."],
+        }
+    )
+    save_model(output, info, export_graph(pupil.network, info.side))
+
+
+if __name__ == "__main__":
+    run(rebuild, __doc__)
