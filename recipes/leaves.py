@@ -27,7 +27,7 @@ from rootknot.training.loop import Phase, Plan, fit
 INFO = ModelInfo(
     design=LeafDesign(side=320),
     classes=CLASSES,
-    threshold=0.35,
+    threshold=0.3,
     # Other damage is far commoner in PlantDoc than in a screen for mildew.
     class_weights={"other_damage": 1 / 3},
     provenance=[

@@ -10,7 +10,7 @@ from rootknot.detection.model_file import ModelInfo
 from rootknot.detection.resizing import resized_to
 from rootknot.detection.runtimes import Runtime
 
-_SAME_IOU = 0.55  # leaves overlap far more than galls do
+_SAME_IOU, _VOTING_IOU = 0.45, 0.55
 _TURNS = 4
 
 
@@ -47,9 +47,9 @@ def detect_whole(runtime: Runtime, rgb: Array, model: ModelInfo) -> Detections:
     likely = np.flatnonzero((scores.sum(1) >= FAINTEST / 2) & (areas(xyxy) > 1))
     xyxy, scores, turn = xyxy[likely], scores[likely], likely // len(outputs[0].scores)
     seen = Detections(xyxy, scores.sum(1).clip(max=1), scores.argmax(1))
-    kept = suppress(seen.above(FAINTEST), _SAME_IOU, _SAME_IOU).xyxy
+    kept = suppress(seen.above(FAINTEST), _SAME_IOU).xyxy
     kept = kept[np.array([_leaflike(square, box) for box in kept], bool)]
-    same = ious(kept, xyxy) > _SAME_IOU
+    same = ious(kept, xyxy) > _VOTING_IOU
     sure = [(same * seen.confidence)[:, turn == k].max(1, initial=0) for k in range(_TURNS)]
     boxes = np.minimum(kept / factors, rgb.shape[1::-1] * 2)
     return Detections(boxes, np.mean(sure, 0), (same @ scores * weights).argmax(1)).above(FAINTEST)
