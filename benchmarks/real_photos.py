@@ -2,7 +2,7 @@
 
     python benchmarks/real_photos.py REAL [--model NAME] [--overlays FOLDER]
 
-REAL holds galled/marked/, galled/marked_galls.csv and clean/check/. See docs/models.md.
+REAL holds galled/marked/, galled/marked_galls.csv, clean/check/ and cucurbit_leaves/.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from rootknot.detection.model_file import load_model
 from rootknot.detection.resizing import resized
 from rootknot.photos.decoding import read_photo
 from rootknot.pipeline.measuring import Measurer
+from rootknot.pipeline.progress import each, quietly
 from rootknot.reports.overlays import draw_overlay
 
 
@@ -65,6 +66,10 @@ def main() -> None:
     print(f"\nMarked galls found: {found} of {marked} ({found / marked:.0%})")
     false = table.loc[table["set"] == "clean/check", "galls"]
     print(f"False galls on {len(false)} clean roots: median {false.median():g}, most {false.max()}")
+    leaves = sorted((options.real / "cucurbit_leaves").glob("*/*"))
+    results = each(lambda path: measure(read_photo(path)), leaves, "", quietly)
+    taken = sum(not result.lacking for result in results)
+    print(f"Photos of leaves that were taken for a root: {taken} of {len(leaves)}")
 
 
 if __name__ == "__main__":

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from grafts import graft_galls
 from numpy.random import Generator
 
 from rootknot.arrays import Array
 from rootknot.simulation import camera, grounds
-from rootknot.simulation.grafts import graft_galls
 from rootknot.simulation.leaves import leafy
 from rootknot.simulation.noise import log_uniform, sometimes
 from rootknot.simulation.props import add_props

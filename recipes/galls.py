@@ -5,11 +5,11 @@
 REAL holds clean/train/ and plantdoc/train/images/ (see docs/models.md). WORK takes about 12 GB.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
 import torch
+from dwelling import mined
 from gall_data import MAKERS, foliage, maize, rapeseed, rendered, rootless, whole
 from making import Maker, examples, run, show
 
@@ -18,10 +18,8 @@ from rootknot.detection.model_file import ModelInfo, save_model
 from rootknot.networks.yolov5 import YoloV5
 from rootknot.training.augment import Augmentation
 from rootknot.training.batches import Source
-from rootknot.training.examples import Example
 from rootknot.training.export import export_graph
 from rootknot.training.loop import Phase, Plan, fit
-from rootknot.training.mining import mine
 from rootknot.training.recipes import Additions, loss_for, new_design
 
 THRESHOLD = 0.45
@@ -76,19 +74,6 @@ ROUNDS = [
 ]
 
 
-def _mined(
-    network: YoloV5, found: list[Example], folder: Path, device: torch.device
-) -> list[Example]:
-    folder.mkdir(parents=True, exist_ok=True)
-    mined = []
-    for example in found:
-        if not (file := folder / example.pixels_file.name).exists():
-            np.save(file, mine(network, example, device))
-        mistakes = np.load(file)
-        mined += [replace(example, mistakes_xy=mistakes)] * (1 + min(len(mistakes) // 8, 3))
-    return mined
-
-
 def sources_of(
     number: int, network: YoloV5, real: Path, work: Path, device: torch.device
 ) -> list[Source]:
@@ -98,7 +83,7 @@ def sources_of(
         found = examples(maker, MAKERS.index(maker), count, real, work)
         if number:
             tried, folder = slice(-current.mined, None), work / f"round-{number}" / maker.__name__
-            found[tried] = _mined(network, found[tried], folder, device)
+            found[tried] = mined(network, found[tried], folder, device)
         sources.append(Source(found, share, current.augmentation))
     return sources
 

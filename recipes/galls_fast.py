@@ -14,7 +14,7 @@ from making import run, show
 
 from rootknot.detection.devices import choose_device
 from rootknot.detection.model_file import load_model, save_model
-from rootknot.detection.torch_runtime import load_network
+from rootknot.detection.torch_network import load_network
 from rootknot.training.export import export_graph
 from rootknot.training.loop import Phase, Plan, fit
 

@@ -6,13 +6,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 from numpy.random import Generator
+from repainting import leaf_mask, repaint, spots_of
 
 from rootknot.arrays import Array
 from rootknot.simulation import camera, grounds
 from rootknot.simulation.leaves import CLASSES, leafy
-from rootknot.simulation.lesions import spots_of
 from rootknot.simulation.props import add_props
-from rootknot.simulation.repainting import leaf_mask, repaint
 from rootknot.simulation.roots import close_up
 from rootknot.simulation.scene import Scene
 from rootknot.training.augment import LEAF_SPAN

@@ -1,6 +1,6 @@
 """What a pretrained network sees in each PlantDoc training photo, for `leaves` to imitate.
 
-Two thousand photos are few to learn from nothing what a leaf is. This needs `transformers`.
+Two thousand photos are few to learn from nothing what a leaf is. This needs the `recipes` extra.
 """
 
 from pathlib import Path

@@ -17,7 +17,7 @@ from making import examples, run, show
 
 from rootknot.detection.devices import choose_device
 from rootknot.detection.model_file import LeafDesign, ModelInfo, save_model
-from rootknot.detection.torch_runtime import new_network
+from rootknot.detection.torch_network import new_network
 from rootknot.simulation.leaves import CLASSES
 from rootknot.training.augment import LEAF_AUGMENTATION
 from rootknot.training.batches import Source

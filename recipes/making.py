@@ -27,7 +27,10 @@ def _make(maker: Maker, stream: int, real: Path, folder: Path, number: int) -> N
 
 
 def examples(maker: Maker, stream: int, count: int, real: Path, work: Path) -> list[Example]:
-    """The first `count` examples of one kind, made now unless `work` already has them."""
+    """The first `count` examples of one kind, made now unless `work` already has them.
+
+    After changing a maker, delete its folder in `work`.
+    """
     folder = work / maker.__name__
     missing = [number for number in range(count) if not (folder / f"{number:05}.npy").exists()]
     # A forked worker would hang on the threads that OpenCV has started here.

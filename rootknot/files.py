@@ -15,10 +15,6 @@ from rootknot.errors import RootknotError
 PARTIAL_PATTERN = ".rootknot-*.part"
 
 
-class BusyError(RootknotError):
-    """Another run holds the lock."""
-
-
 @contextmanager
 def atomically(path: Path) -> Iterator[BinaryIO]:
     """A file that replaces `path` once the block ends without an error."""
@@ -42,7 +38,7 @@ def exclusively(lock_file: Path, busy: str) -> Iterator[None]:
     try:
         lock = FileLock(lock_file).acquire(timeout=0)
     except Timeout as error:
-        raise BusyError(f"{busy} Let it finish, then try again.") from error
+        raise RootknotError(f"{busy} Let it finish, then try again.") from error
     with lock:
         yield
 
@@ -53,6 +49,6 @@ def digest_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
-def refuse_over(path: Path, megabytes: int) -> None:
+def refuse_over(path: Path, megabytes: float) -> None:
     if path.stat().st_size > megabytes * 1e6:
         raise RootknotError(f"{path} is over the limit of {megabytes} MB for this kind of file.")

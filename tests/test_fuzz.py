@@ -1,6 +1,5 @@
 """Seeded mutations of each kind of input: a result or a message, never a traceback."""
 
-import faulthandler
 import io
 import sys
 import zipfile
@@ -42,7 +41,7 @@ TOKENS = [
 
 @pytest.fixture(autouse=True)
 def capped():
-    """A gigabyte more than the process has now, and an end to a hang."""
+    """A gigabyte more than the process has now. pytest's settings end a hang."""
     if sys.platform != "linux":
         yield
         return
@@ -54,9 +53,7 @@ def capped():
     )
     used = int(status[status.index("VmData:") + 1]) * 1024
     resource.setrlimit(resource.RLIMIT_DATA, (used + 10**9, before[1]))
-    faulthandler.dump_traceback_later(120, exit=True)
     yield
-    faulthandler.cancel_dump_traceback_later()
     resource.setrlimit(resource.RLIMIT_DATA, before)
 
 

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rootknot.detection.boxes import Detections, areas, as_boxes, intersections, ious
+from rootknot.detection.ground import lines_in
 from rootknot.detection.merging import merge_tiles, suppress
-from rootknot.detection.tiling import CELL, OVERLAP, TILE, lines_in, tiles_of
+from rootknot.detection.tiling import CELL, OVERLAP, TILE, tiles_of
 
 sides = st.integers(1, 4000)
 

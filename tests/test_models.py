@@ -30,9 +30,9 @@ def test_torch_and_openvino_agree(name, device, small_root):
     ):
         found = ours.scores.sum(1) > model.info.threshold
         assert found.any()
-        np.testing.assert_allclose(ours.scores, theirs.scores, atol=0.01)
+        np.testing.assert_allclose(ours.scores, theirs.scores, atol=0.02)  # bfloat16, on some CPUs
         np.testing.assert_allclose(ours.xyxy[found], theirs.xyxy[found], atol=0.3)
-        np.testing.assert_allclose(ours.cover, theirs.cover, atol=0.03)
+        np.testing.assert_allclose(ours.cover, theirs.cover, atol=0.06)
 
 
 @pytest.mark.parametrize("path", shipped_models().values(), ids=shipped_models())

@@ -9,9 +9,11 @@ import pytest
 from conftest import REPOSITORY
 from PIL import Image, ImageOps
 
-from rootknot.photos.decoding import PhotoError, held_photo, read_photo, upright_size
+from rootknot.photos.decoding import PhotoError, read_photo, upright_size
 from rootknot.photos.finding import find_photos
+from rootknot.photos.quality import View, measures
 from rootknot.pipeline.outputs import is_ours
+from rootknot.pipeline.progress import each, load_of, quietly
 
 
 @pytest.mark.parametrize(
@@ -96,18 +98,46 @@ def test_the_padding_that_some_cameras_write_is_harmless(small_root):
         assert (read_photo(Path("a.jpg")) == plain).all()
 
 
-def test_large_photos_are_in_memory_one_at_a_time():
-    Image.new("L", (8000, 5000)).save("a.jpg")
-    second_is_held = threading.Event()
+@pytest.mark.parametrize("quirk", ["a spare byte", "a blank scan header", "padded EXIF"])
+def test_a_quirk_of_the_header_hides_no_damage(small_root, quirk):
+    small_root.save("a.jpg", quality=95)
+    data, plain = Path("a.jpg").read_bytes(), read_photo(Path("a.jpg"))
+    scan = data.index(b"\xff\xda")
+    data = {
+        "a spare byte": data[:20] + b"\0" + data[20:],
+        "a blank scan header": data[: scan + 12] + b"\0" + data[scan + 13 :],
+        "padded EXIF": data[:20] + b"\xff\xe3\xea\x62" + bytes(60_000) + data[20:],
+    }[quirk]
+    Path("a.jpg").write_bytes(data)
+    assert (read_photo(Path("a.jpg")) == plain).all()
+    for spoilt in (data[:-30_000] + data[-2:], data[:-30_000] + data[-34_000:]):
+        Path("a.jpg").write_bytes(spoilt)
+        with pytest.raises(PhotoError, match="damaged"):
+            read_photo(Path("a.jpg"))
 
-    def hold():
-        with held_photo(Path("a.jpg")):
-            second_is_held.set()
 
-    with held_photo(Path("a.jpg")):
-        threading.Thread(target=hold).start()
-        assert not second_is_held.wait(0.7)
-    assert second_is_held.wait(60)
+def test_small_photos_are_worked_on_together_and_a_large_one_alone():
+    paths = [Path(f"{name}.png") for name in ("a", "b", "large", "c", "d")]
+    for path in paths:
+        Image.new("1", (10_000, 8000) if path.stem == "large" else (100, 80)).save(path)
+    pair, events = threading.Barrier(2, timeout=30), []
+
+    def work(path):
+        events.append(path.stem)
+        if path.stem != "large":
+            pair.wait()
+        events.append(path.stem)
+        return path
+
+    assert list(each(work, paths, "", quietly, load_of)) == paths
+    assert events[4:6] == ["large", "large"]
+
+
+@pytest.mark.parametrize("width", [600, 601, 607])
+def test_exposure_is_judged_on_the_root_at_any_width(width):
+    rgb, root = np.zeros((1800, width, 3), np.uint8), np.zeros((225, -(-width // 8)))
+    rgb[1600:1608], root[200] = 255, 1
+    assert measures(View(rgb, 1, root, 0 * root, 8, 8, np.zeros((0, 4))))["burnt"] == 1
 
 
 def _touch(*names):

@@ -46,7 +46,6 @@ def train(
 
     with terminal.friendly_errors("Run the same command to carry on."):
         from rootknot.pipeline import training
-        from rootknot.training.recipes import Additions
 
         with terminal.progress_bar() as progress:
             trained = training.train(
@@ -55,7 +54,9 @@ def train(
                 start=start,
                 minutes=minutes,
                 labels=labels or [],
-                additions=Additions(attention, kmeans, siou),
+                attention=attention,
+                kmeans=kmeans,
+                siou=siou,
                 device=device,
                 progress=progress,
                 warn=terminal.warn,

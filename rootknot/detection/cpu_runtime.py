@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from rootknot.arrays import Array
+from rootknot.detection.devices import cores
 from rootknot.detection.model_file import Model
-from rootknot.detection.runtimes import TileOutput, checked, cores
+from rootknot.detection.runtimes import TileOutput, checked
 from rootknot.errors import RootknotError
 
 _CONVERTER = "openvino.tools.ovc"
@@ -30,7 +31,7 @@ class CpuRuntime:
 
     def __init__(self, model: Model) -> None:
         core, streams = _core(), min(cores(), _MOST_AT_ONCE)
-        # The networks are trained in bfloat16. ARM's default, float16, could overflow.
+        # bfloat16 moves a confidence by about 0.001. ARM's default, float16, could overflow.
         half = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
         settings = {
             "PERFORMANCE_HINT": "THROUGHPUT",

@@ -9,10 +9,11 @@ import numpy as np
 from rootknot.arrays import Array
 from rootknot.detection.boxes import Detections, areas
 from rootknot.detection.cover import Cover
+from rootknot.detection.ground import lines_in
 from rootknot.detection.merging import merge_tiles, suppress
 from rootknot.detection.resizing import resized
 from rootknot.detection.runtimes import Runtime, TileOutput
-from rootknot.detection.tiling import TILE, Tile, cells_of, lines_in, tiles_of
+from rootknot.detection.tiling import TILE, Tile, cells_of, tiles_of
 
 FAINTEST = 0.1  # the least confidence worth keeping as a candidate
 _ROOT_WIDTH = 5.0  # pixels; the working scale makes the typical root this wide, within limits

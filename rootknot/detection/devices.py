@@ -1,5 +1,6 @@
 """Choose between the CPU and a GPU, without importing torch where there is no GPU."""
 
+import os
 import platform
 import shutil
 import sys
@@ -7,6 +8,10 @@ import sys
 from rootknot.errors import RootknotError
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _usable(device: str) -> bool:

@@ -1,6 +1,5 @@
 """What runs a model on tiles. Each runtime is imported only when it is chosen."""
 
-import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -25,10 +24,6 @@ def checked(outputs: Sequence[Array]) -> TileOutput:
 
 
 Runtime = Callable[[Sequence[Array]], list[TileOutput]]
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def open_runtime(model: Model, device: str) -> Runtime:

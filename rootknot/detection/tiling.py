@@ -1,15 +1,13 @@
-"""Cover an image with overlapping tiles, and tell which of them are bare ground."""
+"""Cover the occupied parts of an image with overlapping tiles."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-import cv2
 import numpy as np
 
 from rootknot.arrays import Array
-from rootknot.detection.resizing import resized_to
 
 TILE = 640
 OVERLAP = 96
@@ -84,19 +82,3 @@ def tiles_of(width: int, height: int, occupied: Array | None = None) -> list[Til
 
     pairs = min(in_rows(occupied), [(x, y) for y, x in in_rows(occupied.T)], key=len)
     return [Tile(window(x[:2], y[:2]), window(x[2:], y[2:])) for x, y in pairs]
-
-
-def lines_in(rgb: Array) -> Array:
-    """Per cell, whether anything long stands out from the ground, be it root or not."""
-    half = resized_to(rgb, *(max(side // 2, 1) for side in rgb.shape[1::-1]))
-    red, green, blue = cv2.split(cv2.absdiff(cv2.blur(half, (2, 2)), cv2.blur(half, (12, 12))))
-    contrast = cv2.max(cv2.max(red, green), blue)
-    # Above the ground's own grain, but never so high that a faint root on a busy one is lost.
-    limit = np.clip(4 * np.median(contrast[::4, ::4]), 6, 14)
-    standing_out = (contrast > int(limit)).view(np.uint8)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(standing_out)
-    long = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1) >= 20
-    rows, columns = np.divmod(np.flatnonzero(standing_out.view(bool)), labels.shape[1])
-    kept, cells = long[labels[rows, columns]], np.zeros(cells_of(rgb), bool)
-    cells[rows[kept] * 2 // CELL, columns[kept] * 2 // CELL] = True
-    return cells

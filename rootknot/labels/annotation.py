@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rootknot.errors import RootknotError
+from rootknot.files import refuse_over
 
 LIMIT_MB = 20  # of one photo's label file
 
@@ -14,8 +15,7 @@ class LabelError(RootknotError):
 
 
 def content_of(path: Path, limit_mb: float = LIMIT_MB) -> bytes:
-    if path.stat().st_size > limit_mb * 1e6:
-        raise LabelError(f"{path.name} is over the limit of {limit_mb} MB")
+    refuse_over(path, limit_mb)
     return path.read_bytes()
 
 

@@ -15,7 +15,7 @@ from rootknot.labels.coco import read_coco
 from rootknot.labels.dataset import Dataset, LabelledPhoto
 from rootknot.labels.voc import read_voc
 from rootknot.labels.yolo import NAMES_FILE, read_yolo
-from rootknot.photos.decoding import PhotoError, upright_size
+from rootknot.photos.decoding import upright_size
 from rootknot.photos.finding import PhotoFile
 from rootknot.photos.jpeg import MIRRORS
 
@@ -114,8 +114,8 @@ def read_labels(files: Sequence[Path], photos: Sequence[PhotoFile]) -> Dataset:
             dataset.photos.append(
                 LabelledPhoto(photo.name, photo.path, digest_of(photo.path), labels)
             )
-        except (LabelError, PhotoError) as error:
-            dataset.problems.append(f"{photo.name} is left out: {error}.")
+        except RootknotError as error:
+            dataset.problems.append(f"{photo.name} is left out: {str(error).removesuffix('.')}.")
     if unlabelled := [photo.name for photo in photos if photo not in sources]:
         dataset.notes.append(
             f"{len(unlabelled)} photos have no label file, and are left out:"

@@ -1,6 +1,5 @@
 """Decode any supported photo to upright 8-bit RGB."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,10 +17,6 @@ _FORMATS = ["JPEG", "PNG", "TIFF", "BMP", "WEBP", "HEIF"]
 
 pi_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # `opened` has its own limit
-
-_HELD_PIXELS = 60e6  # of all photos in memory together; a larger photo is held alone
-_held: list[int] = []
-_room = threading.Condition()
 
 
 class PhotoError(RootknotError):
@@ -72,22 +67,6 @@ def read_photo(path: Path) -> Array:
             black = Image.new("RGBA", image.size, "black")
             image = Image.alpha_composite(black, image.convert("RGBA"))
         return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
-
-
-@contextmanager
-def held_photo(path: Path) -> Iterator[Array]:
-    """`read_photo` for one of many threads: it waits until memory has room for the photo."""
-    with opened(path) as image:
-        pixels = image.width * image.height
-    with _room:
-        _room.wait_for(lambda: not _held or sum(_held) + pixels <= _HELD_PIXELS)
-        _held.append(pixels)
-    try:
-        yield read_photo(path)
-    finally:
-        with _room:
-            _held.remove(pixels)
-            _room.notify_all()
 
 
 def upright_size(path: Path) -> tuple[tuple[int, int], int]:

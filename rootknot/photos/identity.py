@@ -6,7 +6,7 @@ from pathlib import Path
 import zxingcpp
 from PIL import ExifTags, Image
 
-from rootknot.photos.decoding import PhotoError, held_photo, opened
+from rootknot.photos.decoding import PhotoError, opened, read_photo
 
 
 def field_book_id(path: Path) -> str | None:
@@ -27,11 +27,7 @@ def field_book_id(path: Path) -> str | None:
 
 def barcodes(path: Path) -> list[str]:
     """The texts of all QR and bar codes in the photo."""
-    with held_photo(path) as rgb:
-        return _codes_in(Image.fromarray(rgb).convert("L"))
-
-
-def _codes_in(grey: Image.Image) -> list[str]:
+    grey = Image.fromarray(read_photo(path)).convert("L")
     # The reader sweeps only along rows and columns, and misses a bar code that lies askew.
     for angle in (0, 22, 45, 67):
         view = grey.rotate(angle, Image.Resampling.BILINEAR, expand=True)

@@ -18,19 +18,21 @@ class View:
     scale: float  # its pixels per pixel of the photo
     root: Array  # share of each cell of a grid over `rgb`
     galled: Array
+    cell: int  # its side
     root_width: float
     galls_xyxy: Array  # those counted; like `root_width`, in pixels of `rgb`
 
 
-def _close_looks(view: View, cell: float) -> dict[str, float]:
+def _close_looks(view: View) -> dict[str, float]:
     """The measures that need pixels, from a sample of cells spread evenly over the root."""
     steps = np.linspace(0, view.root.sum(), 2 * _LOOKS + 1)[1::2]
     chosen = np.searchsorted(view.root.cumsum(dtype=float), steps)
+    reach = np.arange(-_MARGIN, view.cell + _MARGIN)
     rows, columns = (
-        (index[:, None] * cell + np.arange(-_MARGIN, round(cell) + _MARGIN))
-        .astype(int)
-        .clip(0, n - 1)
-        for index, n in zip(np.unravel_index(chosen, view.root.shape), view.rgb.shape, strict=False)
+        (index[:, None] * view.cell + reach).clip(0, side - 1)
+        for index, side in zip(
+            np.unravel_index(chosen, view.root.shape), view.rgb.shape[:2], strict=True
+        )
     )
     strip = np.concatenate(view.rgb[rows[:, :, None], columns[:, None]])
 
@@ -52,15 +54,14 @@ def _close_looks(view: View, cell: float) -> dict[str, float]:
 
 
 def measures(view: View) -> dict[str, float]:
-    root, total = view.root, view.root.sum()
-    cell = view.rgb.shape[1] / root.shape[1]
+    root, total, cell = view.root, view.root.sum(), view.cell
     window = max(round(10 * view.root_width / cell), 3)
     matted = cv2.blur(root - view.galled, (window, window)) > 0.8
     border = np.concatenate([root[0], root[-1], root[:, 0], root[:, -1]])
     unboxed = view.galled.copy()
     for x0, y0, x1, y1 in (view.galls_xyxy / cell + [0, 0, 1, 1]).astype(int):
         unboxed[y0:y1, x0:x1] = 0
-    return _close_looks(view, cell) | {
+    return _close_looks(view) | {
         "width": view.root_width / view.scale,
         "matted": root[matted].sum() / total,
         "at_border": border.sum() * cell / view.root_width,

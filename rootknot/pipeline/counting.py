@@ -8,21 +8,19 @@ from pathlib import Path
 from typing import Concatenate, Literal, ParamSpec
 
 from rootknot.detection.devices import choose_device
-from rootknot.detection.model_file import Model, load_model
+from rootknot.detection.model_file import load_model
 from rootknot.errors import RootknotError, some
 from rootknot.evaluation.validation import validation_sentence
-from rootknot.photos.decoding import PhotoError, held_photo
 from rootknot.photos.finding import find_photos
-from rootknot.pipeline.drawing import update_overlay
+from rootknot.pipeline.detecting import detect_missing
 from rootknot.pipeline.identifying import entries_of, roster_of
-from rootknot.pipeline.measuring import Measurer, result_key
+from rootknot.pipeline.measuring import result_key
 from rootknot.pipeline.outputs import carry_over, destination, is_ours, refuse_other_trial
-from rootknot.pipeline.progress import OnProgress, each, quietly
+from rootknot.pipeline.progress import OnProgress, quietly
 from rootknot.pipeline.reporting import write_reports
-from rootknot.pipeline.trial_file import Entry, Place, TrialFile, standing_of
+from rootknot.pipeline.trial_file import Place, TrialFile
 from rootknot.reports.report import About, Report
 from rootknot.results.store import Store
-from rootknot.stored import DamagedError
 from rootknot.trial.columns import LEAF_CLASSES, Subject
 from rootknot.trial.notes import roster_notes
 from rootknot.trial.rules import Several, settle_rules
@@ -31,44 +29,6 @@ from rootknot.trial.sheet import read_sheet
 
 AnyPath = str | PathLike[str]
 _Options = ParamSpec("_Options")
-
-
-def _detect_missing(
-    store: Store, trial: TrialFile, model: Model, device: str, progress: OnProgress
-) -> TrialFile:
-    """Give every readable photo a stored result and an overlay. Returns the trial with errors."""
-    pending, stored, damaged = list[Entry](), list[Entry](), []
-    for entry in trial.photos:
-        try:
-            known = entry.digest is None or store.result(entry.digest, trial.key) is not None
-        except DamagedError:
-            known = False
-            damaged.append(entry.name)
-            store.result_file(str(entry.digest), trial.key).unlink()
-        (stored if known else pending).append(entry)
-    errors: dict[str, str] = {}
-    if pending:
-        measure = Measurer(model, device, trial.about.working_scale)
-
-        def detect(entry: Entry) -> None:
-            try:
-                with held_photo(entry.place.locate(store.out)) as rgb:
-                    entry.path(store.out)  # or the result would be stored as another photo's
-                    measure(rgb).save(store.result_file(str(entry.digest), trial.key))
-                    update_overlay(store, trial, entry, standing_of(store, trial.key, entry), rgb)
-            except PhotoError as error:
-                errors[entry.name] = str(error)
-                update_overlay(store, trial, entry, None)
-
-        list(each(detect, pending, "Counting", progress))
-
-    def redraw(entry: Entry) -> None:
-        update_overlay(store, trial, entry, standing_of(store, trial.key, entry))
-
-    list(each(redraw, stored, "Checking stored results", progress))
-    photos = [e.model_copy(update={"error": errors.get(e.name, e.error)}) for e in trial.photos]
-    notes = [f"Counted again, because their stored results were damaged: {some(damaged)}."]
-    return trial.model_copy(update={"photos": photos, "notes": trial.notes + notes * bool(damaged)})
 
 
 def _run(
@@ -150,7 +110,7 @@ def _run(
             roles = ", ".join(f"{role} from '{header}'" for role, header in plants.headers.items())
             warn([f"Read {len(plants.plants)} plants: {roles}.", *roster_notes(roster)])
         trial.save(store.trial_file)
-        trial = _detect_missing(store, trial, loaded, device, progress)
+        trial = detect_missing(store, trial, loaded, device, progress)
         trial.save(store.trial_file)
         return write_reports(store, trial)
 

@@ -13,7 +13,8 @@ from rootknot.labels.reading import files_in, read_labels
 from rootknot.photos.decoding import PhotoError
 from rootknot.photos.finding import find_photos
 from rootknot.pipeline.outputs import is_ours
-from rootknot.pipeline.trial_file import load_trial, standing_of
+from rootknot.pipeline.standing import standing_of
+from rootknot.pipeline.trial_file import load_trial
 from rootknot.results.store import Store
 from rootknot.trial.columns import MILDEWS
 
@@ -61,12 +62,6 @@ def _from_files(source: Path) -> Dataset:
     return read_labels(files_in(source if source.is_dir() else source.parent), photos)
 
 
-def working_scale_of(source: Path) -> float | None:
-    """The one that a results folder was counted at, if the user set it."""
-    store = Store(source)
-    return load_trial(store).about.working_scale if store.trial_file.exists() else None
-
-
 class Labelled:
     """Results folders and folders of label files. `wanted` holds the `--label` options."""
 
@@ -88,6 +83,11 @@ class Labelled:
             return "leaves" if "=" in self._wanted[0] else "galls"
         names = names_in(self._files)
         return "leaves" if names & set(MILDEWS) or names == {"healthy"} else "galls"
+
+    @property
+    def working_scale(self) -> float | None:
+        """The one that the first results folder was counted at, if the user set it."""
+        return load_trial(self._reviews[0]).about.working_scale if self._reviews else None
 
     def dataset(self, classes: Sequence[str]) -> Dataset:
         """With labels named after a model's `classes`."""

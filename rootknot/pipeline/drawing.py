@@ -2,12 +2,15 @@
 
 import hashlib
 import unicodedata
-from contextlib import nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from rootknot.arrays import Array
-from rootknot.photos.decoding import PhotoError, held_photo
-from rootknot.pipeline.trial_file import Entry, Standing, TrialFile
+from rootknot.photos.decoding import PhotoError, read_photo
+from rootknot.pipeline.progress import OnProgress, each, load_of, quietly
+from rootknot.pipeline.standing import Standing, standing_of
+from rootknot.pipeline.trial_file import Entry, TrialFile
 from rootknot.reports import overlays
 from rootknot.results.store import Store
 
@@ -36,13 +39,23 @@ def update_overlay(
         if stamp == old:
             return
         if trial.overlays:
-            with (
-                suppress(PhotoError),
-                held_photo(entry.path(store.out)) if rgb is None else nullcontext(rgb) as photo,
-            ):
-                overlays.draw_overlay(path, photo, boxes, trial.classes, caption, stamp)
+            with suppress(PhotoError):
+                rgb = read_photo(entry.path(store.out)) if rgb is None else rgb
+                overlays.draw_overlay(path, rgb, boxes, trial.classes, caption, stamp)
                 return
     path.unlink(missing_ok=True)
+
+
+def update_overlays(
+    store: Store, trial: TrialFile, entries: Sequence[Entry], progress: OnProgress = quietly
+) -> None:
+    def update(entry: Entry) -> None:
+        update_overlay(store, trial, entry, standing_of(store, trial.key, entry))
+
+    def load(entry: Entry) -> float:
+        return load_of(entry.place.locate(store.out)) if trial.overlays else 0
+
+    list(each(update, entries, "Checking stored results", progress, load))
 
 
 def remove_orphans(store: Store, trial: TrialFile) -> None:

@@ -11,8 +11,8 @@ from rootknot.detection.detector import detect
 from rootknot.detection.model_file import Model, load_model
 from rootknot.detection.resizing import resized
 from rootknot.detection.runtimes import open_runtime
-from rootknot.detection.tiling import CELL, tiles_of
-from rootknot.detection.torch_runtime import load_network
+from rootknot.detection.tiling import cells_of, tiles_of
+from rootknot.detection.torch_network import load_network
 from rootknot.detection.whole import squared
 from rootknot.errors import RootknotError
 from rootknot.files import atomically
@@ -30,7 +30,7 @@ def _heat(model: Model, rgb: Array) -> Array:
     if model.info.subject == "leaves":
         return grad_cam(network, squared(rgb, model.info.side)[0], threshold)
     working = detect(open_runtime(model, "cpu"), rgb).working_rgb
-    heat = np.zeros(np.ceil(np.divide(working.shape[:2], CELL)).astype(int), np.float32)
+    heat = np.zeros(cells_of(working), np.float32)
     for tile in tiles_of(*working.shape[1::-1]):
         cells = grad_cam(network, tile.cut_from(working), threshold)
         heat[tile.core_cells()] = cells[tile.core_cells(tile.window[:2])]

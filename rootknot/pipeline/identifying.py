@@ -8,7 +8,7 @@ from rootknot.files import digest_of
 from rootknot.photos.decoding import PhotoError
 from rootknot.photos.finding import PhotoFile
 from rootknot.photos.identity import barcodes, field_book_id
-from rootknot.pipeline.progress import OnProgress, each
+from rootknot.pipeline.progress import OnProgress, each, load_of
 from rootknot.pipeline.trial_file import Entry, Place
 from rootknot.results.store import Barcodes, Store
 from rootknot.stored import DamagedError
@@ -57,5 +57,8 @@ def roster_of(
         codes = _stored_barcodes(store, path, entry.digest) if by_barcode else None
         return Clues(entry.name, entry.digest, field_book_id(path) if sheet else None, codes)
 
-    clues = list(each(clues_of, entries, "Reading IDs", progress))
+    def load(entry: Entry) -> float:
+        return load_of(entry.place.locate(store.out)) if by_barcode else 0
+
+    clues = list(each(clues_of, entries, "Reading IDs", progress, load))
     return match_to_sheet(sheet.plants, clues, sheet.notes) if sheet else match_by_folder(clues)

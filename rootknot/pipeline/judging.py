@@ -13,7 +13,7 @@ from rootknot.evaluation.boxes import BoxScores, Matched, box_scores, match
 from rootknot.evaluation.counts import CountScores, count_scores
 from rootknot.labels.dataset import LabelledPhoto
 from rootknot.photos.decoding import PhotoError
-from rootknot.pipeline.progress import OnProgress, each
+from rootknot.pipeline.progress import OnProgress, each, load_of
 from rootknot.results.result import PhotoResult
 from rootknot.trial.scale import Scale
 
@@ -51,7 +51,8 @@ def _results_of(
             failures.append(f"{name} has no count: {error}.")
         return None
 
-    return list(each(attempt, photos, stage, progress)), sorted(failures)
+    results = list(each(attempt, photos, stage, progress, lambda photo: load_of(photo[1])))
+    return results, sorted(failures)
 
 
 def _per_class(found: Detections | None, classes: int) -> Array:

@@ -8,9 +8,10 @@ from rootknot.detection.boxes import Detections
 from rootknot.detection.detector import Finding, detect
 from rootknot.detection.model_file import Model
 from rootknot.detection.runtimes import open_runtime
+from rootknot.detection.tiling import CELL
 from rootknot.detection.whole import detect_whole
 from rootknot.errors import RootknotError
-from rootknot.photos.decoding import held_photo
+from rootknot.photos.decoding import read_photo
 from rootknot.photos.quality import View, quality_flags
 from rootknot.results.result import PhotoResult, Root, rows_of
 
@@ -31,7 +32,7 @@ def view_of(finding: Finding, threshold: float) -> View | None:
     if (width := cover.root_width) is None or not cover.shows_a_root:
         return None
     galls = finding.candidates.above(threshold).xyxy * finding.scale
-    return View(finding.working_rgb, finding.scale, cover.root, cover.galled, width, galls)
+    return View(finding.working_rgb, finding.scale, cover.root, cover.galled, CELL, width, galls)
 
 
 class Measurer:
@@ -63,5 +64,4 @@ class Measurer:
 
     def of_file(self, path: Path, digest: str) -> PhotoResult:
         """In the shape of a look-up among stored results, which goes by the digest."""
-        with held_photo(path) as rgb:
-            return self(rgb)
+        return self(read_photo(path))

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import BinaryIO
 
-from rootknot.pipeline.drawing import remove_orphans, update_overlay
-from rootknot.pipeline.outputs import publish
-from rootknot.pipeline.progress import OnProgress, each, quietly
+from rootknot.pipeline.drawing import remove_orphans, update_overlays
+from rootknot.pipeline.publishing import publish
 from rootknot.pipeline.tabulating import box_tables, build_report
-from rootknot.pipeline.trial_file import Entry, TrialFile, load_trial, standing_of
+from rootknot.pipeline.trial_file import TrialFile, load_trial
 from rootknot.reports.report import Report
 from rootknot.reports.tables import write_csv
 from rootknot.reports.workbook import write_workbook
@@ -37,16 +36,12 @@ def write_reports(store: Store, trial: TrialFile) -> Report:
     return replace(report, file_notes=notes)
 
 
-def refresh(store: Store, progress: OnProgress = quietly) -> Report:
+def refresh(store: Store) -> Report:
     """Bring the tables, workbook and overlays up to date with the corrections."""
     with store.writing():
         trial = load_trial(store)
-
-        def redraw(entry: Entry) -> None:
-            update_overlay(store, trial, entry, standing_of(store, trial.key, entry))
-
         reviewed = [
             entry for entry in trial.photos if entry.digest and store.correction(entry.digest)
         ]
-        list(each(redraw, reviewed, "Drawing", progress))
+        update_overlays(store, trial, reviewed)
         return write_reports(store, trial)

@@ -5,17 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from PIL import Image
+from pydantic import BaseModel
 
 from rootknot.detection.resizing import resized
 from rootknot.errors import RootknotError
 from rootknot.photos.decoding import read_photo
 from rootknot.pipeline.reporting import refresh
+from rootknot.pipeline.standing import Standing, standing_of
 from rootknot.pipeline.tabulating import build_report
-from rootknot.pipeline.trial_file import Entry, Standing, TrialFile, load_trial, standing_of
+from rootknot.pipeline.trial_file import Entry, TrialFile, load_trial
 from rootknot.results.corrections import Edits, boxes_of
 from rootknot.results.store import StaleError, Store
 from rootknot.trial import flags
 
+__all__ = ["Review", "Save", "StaleError", "UnknownPhotoError"]
 _FAINT = 0.25  # how far under the threshold a candidate is still offered
 _NEAR = 0.1  # a count that this much threshold moves to another class is doubtful
 _MOST_PIXELS = 40e6  # browsers refuse much larger canvases
@@ -23,6 +26,14 @@ _MOST_PIXELS = 40e6  # browsers refuse much larger canvases
 
 class UnknownPhotoError(RootknotError):
     """The photo is not one of this trial's counted photos."""
+
+
+class Save(BaseModel):
+    """A photo's edits, with the detection and the revision that they were made on."""
+
+    key: str
+    revision: int
+    edits: Edits
 
 
 class Review:
@@ -113,9 +124,9 @@ class Review:
         Image.fromarray(resized(rgb, shrink)).save(jpeg, "JPEG", quality=92)
         return jpeg.getvalue()
 
-    def save(self, digest: str, key: str, revision: int, edits: Edits) -> int:
-        trial, entry, standing = self._find(digest)
-        if key != trial.key:
+    def save(self, digest: str, wanted: Save) -> int:
+        (trial, entry, standing), edits = self._find(digest), wanted.edits
+        if wanted.key != trial.key:
             raise StaleError("The photos have been counted again, with another model or setting.")
         width, height = standing.result.width, standing.result.height
         for _, _, x1, y1 in [box.xyxy for box in edits.boxes] + edits.regions:
@@ -123,7 +134,7 @@ class Review:
                 raise RootknotError("A box lies outside the photo.")
         if any(box.class_id >= len(trial.classes) for box in edits.boxes):
             raise RootknotError("A box has a class that the model lacks.")
-        return self.store.correct(digest, entry.name, key, revision, edits)
+        return self.store.correct(digest, entry.name, trial.key, wanted.revision, edits)
 
     def update_reports(self) -> list[str]:
         """Returns notes on files that were open or edited."""

@@ -13,7 +13,7 @@ from rootknot.files import atomically
 from rootknot.labels.annotation import Label
 from rootknot.labels.writing import Format, write_labelled
 from rootknot.photos.decoding import PhotoError, opened
-from rootknot.pipeline.progress import OnProgress, each, quietly
+from rootknot.pipeline.progress import HEAVY, OnProgress, each, quietly
 from rootknot.reports.tables import write_csv
 from rootknot.simulation.grounds import GROUNDS
 from rootknot.simulation.leaves import CLASSES, leafy
@@ -23,7 +23,6 @@ from rootknot.simulation.scene import Scene
 
 RENDERED = "Rendered by rootknot simulate"
 GALL = ["gall"]
-_MOST_AT_ONCE = 4  # a render takes several hundred MB
 
 
 def is_rendered(path: Path) -> bool:
@@ -58,8 +57,8 @@ def simulate(
     size_wh: tuple[int, int] = PHOTO_WH,
     label_format: Format = "voc",
     progress: OnProgress = quietly,
-) -> pd.DataFrame:
-    """Returns the true counts, which it also writes to `counts.csv`."""
+) -> None:
+    """Also writes the true counts, to `counts.csv`."""
     if ground is not None and ground not in GROUNDS:
         raise RootknotError(f"There is no ground '{ground}'. Choose from: {', '.join(GROUNDS)}.")
     if min(size_wh) < 640 or max(size_wh) > 6000:
@@ -76,7 +75,7 @@ def simulate(
         return whole_plant(rng, drawn if galls is None else galls, size_wh, tangle, ground)
 
     def labelled() -> Iterator[tuple[str, Array, list[Label]]]:
-        scenes = each(render, range(1, photos + 1), "Rendering", progress, _MOST_AT_ONCE)
+        scenes = each(render, range(1, photos + 1), "Rendering", progress, lambda _: HEAVY)
         for number, scene in enumerate(scenes, 1):
             stem = f"plant_{number:03}"
             rows.append({"photo": f"{stem}.jpg", **counts_of(scene)})
@@ -84,5 +83,4 @@ def simulate(
 
     write_labelled(out, labelled(), CLASSES if leaves else GALL, label_format, RENDERED)
     with atomically(out / "counts.csv") as file:
-        write_csv(file, [counts := pd.DataFrame(rows)], {})
-    return counts
+        write_csv(file, [pd.DataFrame(rows)], {})

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from rootknot.detection.boxes import Detections, areas
-from rootknot.pipeline.trial_file import Entry, Standing, TrialFile, load_trial, standing_of
+from rootknot.pipeline.standing import Standing, standing_of
+from rootknot.pipeline.trial_file import Entry, TrialFile, load_trial
 from rootknot.reports.report import Report
 from rootknot.results.result import NOTHING_FOUND, Root
 from rootknot.results.store import Store

@@ -13,18 +13,18 @@ import torch
 from rootknot.detection.devices import choose_device
 from rootknot.detection.model_file import Model, ModelInfo, load_model, save_model, shipped_models
 from rootknot.detection.runtimes import open_runtime
-from rootknot.detection.torch_runtime import load_network, new_network
+from rootknot.detection.torch_network import load_network, new_network
 from rootknot.errors import RootknotError
 from rootknot.evaluation.boxes import BoxScores
 from rootknot.evaluation.counts import CountScores, counting_threshold
 from rootknot.files import exclusively
 from rootknot.labels.dataset import LabelledPhoto
 from rootknot.labels.splitting import split_by_plant
-from rootknot.photos.decoding import PhotoError, held_photo
-from rootknot.pipeline.datasets import Labelled, working_scale_of
+from rootknot.photos.decoding import PhotoError, read_photo
+from rootknot.pipeline.datasets import Labelled
 from rootknot.pipeline.judging import judge_boxes
 from rootknot.pipeline.measuring import Measurer
-from rootknot.pipeline.progress import OnProgress, each, quietly
+from rootknot.pipeline.progress import HEAVY, OnProgress, each, load_of, quietly
 from rootknot.training.examples import load_examples
 from rootknot.training.export import export_graph
 from rootknot.training.lab_examples import save_lab_examples
@@ -63,15 +63,17 @@ def _prepare(
         number, photo = numbered
         if not (done := work / f"{number}.done").exists():
             try:
-                with held_photo(photo.path) as rgb:
-                    stem = work / "lab" / str(number)
-                    save_lab_examples(stem, photo, rgb, base.info, runtime, scale)
+                rgb = read_photo(photo.path)
             except PhotoError as error:
                 return f"{photo.name} is left out: {error}."
+            save_lab_examples(work / "lab" / str(number), photo, rgb, base.info, runtime, scale)
             done.touch()
         return None
 
-    return list(filter(None, each(prepare, list(enumerate(photos)), "Preparing", progress)))
+    def load(numbered: tuple[int, LabelledPhoto]) -> float:
+        return max(load_of(numbered[1].path, scale), HEAVY)
+
+    return list(filter(None, each(prepare, list(enumerate(photos)), "Preparing", progress, load)))
 
 
 def _with_counting_threshold(
@@ -101,7 +103,9 @@ def train(
     start: str | None = None,
     minutes: float | None = None,
     labels: Sequence[str] = (),
-    additions: Additions = Additions(),  # noqa: B008 (frozen)
+    attention: bool = True,
+    kmeans: bool = True,
+    siou: bool = True,
     device: str = "auto",
     progress: OnProgress = quietly,
     warn: Callable[[list[str]], None] = lambda notes: None,
@@ -113,8 +117,8 @@ def train(
         raise RootknotError(f"'{out}' names a shipped model. Choose a name such as my-lab.model.")
     if minutes is not None and not 0 < minutes < 1e6:
         raise RootknotError("--minutes must be more than 0.")
-    scratch = start == SCRATCH
-    if not scratch and not (additions.attention and additions.kmeans):
+    scratch, additions = start == SCRATCH, Additions(attention, kmeans, siou)
+    if not scratch and not (attention and kmeans):
         raise RootknotError("Attention and anchors can be changed only with --from scratch.")
     labelled = Labelled(data, labels)
     # From scratch too, the shipped model sets each photo's scale and shows where its root is.
@@ -122,7 +126,7 @@ def train(
     galls, device = base.info.subject == "galls", choose_device(device)
     if not galls and additions != Additions():
         raise RootknotError("--no-attention, --no-kmeans and --no-siou apply only to galls.")
-    dataset, scale = labelled.dataset(base.info.classes), working_scale_of(data[0])
+    dataset, scale = labelled.dataset(base.info.classes), labelled.working_scale
     warn(dataset.notes + dataset.problems)
     inherited = base.info.model_copy(update={"trained_on": [], "provenance": []} if scratch else {})
     photos, held_out = split_by_plant(dataset.photos, inherited.trained_on)
@@ -153,7 +157,7 @@ def train(
         )
         reached = fit(
             network,
-            loss_for(network, additions.siou),
+            loss_for(network, siou),
             sources,
             plan,
             work / "checkpoint",
@@ -164,7 +168,7 @@ def train(
             f"{'Trained from scratch' if scratch else 'Fine-tuned'} on {date.today()} for "
             f"{reached.step} steps on {len(photos)} labelled photos of the user's."
         )
-        info = ModelInfo(
+        info = ModelInfo(  # without class weights: the lab's photos show how common each is
             design=inherited.design,
             classes=inherited.classes,
             threshold=inherited.threshold,

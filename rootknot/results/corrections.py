@@ -74,10 +74,8 @@ def _apart_from(found: Detections, rectangles: Sequence[Rectangle]) -> Detection
     return found[ious(found.xyxy, as_boxes(rectangles)).max(1, initial=0) <= _SAME_IOU]
 
 
-def current_edits(correction: Correction | None, counted: Detections, key: str) -> Edits:
+def current_edits(correction: Correction, counted: Detections, key: str) -> Edits:
     """The boxes that stand, now that the detection called `key` gives `counted`."""
-    if correction is None:
-        return Edits(boxes=boxes_of(counted))
     edits = correction.edits
     if correction.detected_with == key:
         return edits

@@ -1,13 +1,11 @@
 """The review page's web API."""
 
 from flask import Flask, Response, abort, jsonify, request
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from rootknot.errors import RootknotError
-from rootknot.pipeline.reviewing import Review, UnknownPhotoError
-from rootknot.results.corrections import Edits
-from rootknot.results.store import StaleError
+from rootknot.pipeline.reviewing import Review, Save, StaleError, UnknownPhotoError
 from rootknot.review.updater import Updater
 from rootknot.stored import first_problem
 
@@ -18,12 +16,6 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
-
-
-class _Save(BaseModel):
-    key: str
-    revision: int
-    edits: Edits
 
 
 def create_app(review: Review, updater: Updater) -> Flask:
@@ -76,8 +68,7 @@ def create_app(review: Review, updater: Updater) -> Flask:
 
     @app.put("/api/photos/<digest>")
     def save(digest: str) -> Response:
-        wanted = _Save.model_validate(request.get_json())
-        revision = review.save(digest, wanted.key, wanted.revision, wanted.edits)
+        revision = review.save(digest, Save.model_validate(request.get_json()))
         updater.request()
         return jsonify(revision=revision)
 

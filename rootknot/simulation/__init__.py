@@ -1,1 +1,1 @@
-"""Rendered root systems with exact gall boxes."""
+"""Rendered roots and leaves with exact labels."""

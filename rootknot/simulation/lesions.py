@@ -80,32 +80,6 @@ def downy(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
         _tint(rgb, dead * rng.uniform(0.4, 0.9) + heart / 2, brown)
 
 
-def spots_of(rgb: Array, mask: Array) -> Array:
-    """Where a real leaf has turned yellow or brown: redder than its own green."""
-    redness = blurred((rgb[..., 0] - rgb[..., 1]) / (rgb.sum(2) + 0.15), 0.7)
-    green = np.quantile(redness[mask > 0.5 * mask.max()], 0.3)
-    yellowish = ((rgb[..., 0] - rgb[..., 2]) * 12).clip(0, 1)  # neither glare nor sky
-    spots: Array = ((redness - green - 0.028) * 30).clip(0, 1) * yellowish * mask**4
-    broad = cv2.morphologyEx(spots, cv2.MORPH_OPEN, np.ones((4, 4)))  # veins are thin
-    return np.minimum(spots, cv2.dilate(broad, np.ones((3, 3))))
-
-
-def transplant(rng: Generator, rgb: Array, mask: Array, donor: Array, spots: Array) -> None:
-    """Copy another leaf's real lesions, which have a texture that no formula gives."""
-    height, width = mask.shape
-    light = (rgb[..., 1][mask > 0.5 * mask.max()].mean() / (donor[..., 1].mean() + 0.02)) ** 0.6
-    for _ in range(rng.integers(1, 4)):
-        zoom = rng.uniform(0.4, 1) * np.sqrt(mask.size / spots.size)
-        middle = spots.shape[1] / 2, spots.shape[0] / 2
-        move = cv2.getRotationMatrix2D(middle, rng.uniform(0, 360), zoom)
-        move[:, 2] += rng.uniform(0.3, 0.7, 2) * (width, height) - middle
-        colour, amount = (
-            cv2.warpAffine(v, move, (width, height), borderMode=cv2.BORDER_WRAP)
-            for v in (donor, spots)
-        )
-        rgb += (amount * mask)[..., None] * (colour * max(light, 0.95) - rgb)
-
-
 def powdery(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
     """Round white colonies with soft edges, which run together."""
     size = max(side * log_uniform(rng, 0.018, 0.07), 2)

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from rootknot.arrays import Array
-from rootknot.detection.tiling import PADDING
+from rootknot.detection.boxes import areas
+from rootknot.detection.tiling import CELL, PADDING
 from rootknot.simulation.noise import log_uniform
 from rootknot.training.examples import COVER_STRIDE, Example
 
@@ -89,11 +90,6 @@ def _moved(boxes_xyxy: Array, linear: Array, centre: Array, side: int) -> Array:
     return np.hstack([middle - half, middle + half]).astype(np.float32)
 
 
-def _area(boxes_xyxy: Array) -> Array:
-    area: Array = (boxes_xyxy[:, 2:] - boxes_xyxy[:, :2]).prod(1)
-    return area
-
-
 def _recoloured(rng: Generator, rgb: Array, beyond_paper: bool, keep_colour: bool) -> Array:
     brightness, colour, contrast = rng.uniform(0.7, 1.3), rng.uniform(1, 1.3), rng.uniform(1, 1.3)
     gains, gamma = np.ones(3), 1.0
@@ -150,15 +146,15 @@ def random_crop(rng: Generator, example: Example, side: int, how: Augmentation) 
         cover = _warp(
             example.cover, size_wh, linear / COVER_STRIDE, centre, side // COVER_STRIDE, 0
         )
-        cover = cv2.resize(cover, (side // 8, side // 8), interpolation=cv2.INTER_AREA)
+        cover = cv2.resize(cover, (side // CELL, side // CELL), interpolation=cv2.INTER_AREA)
         cover[..., 2] += cover[..., 0] * np.log2(zoom)
     elif example.cover.size:
-        cover = _warp(example.cover, size_wh, linear / 8, centre, side // 8, 0)
+        cover = _warp(example.cover, size_wh, linear / CELL, centre, side // CELL, 0)
 
     whole = _moved(example.boxes_xyxy, linear, centre, side)
     boxes = whole.clip(0, side)
-    clear = _area(boxes) > (_PARTLY_IN if how.span else _MOSTLY_IN) * _area(whole)
-    clear &= _area(whole) > max(_SMALLEST, 5 * shrink) ** 2
+    clear = areas(boxes) > (_PARTLY_IN if how.span else _MOSTLY_IN) * areas(whole)
+    clear &= areas(whole) > max(_SMALLEST, 5 * shrink) ** 2
     doubtful = _moved(example.doubtful_xyxy, linear, centre, side).clip(0, side)
     doubtful = np.vstack([doubtful, boxes[~clear]])
-    return Crop(rgb, boxes[clear], example.class_ids[clear], doubtful[_area(doubtful) > 0], cover)
+    return Crop(rgb, boxes[clear], example.class_ids[clear], doubtful[areas(doubtful) > 0], cover)

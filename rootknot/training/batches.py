@@ -9,6 +9,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
+from rootknot.detection.tiling import CELL
 from rootknot.training.augment import Augmentation, random_crop
 from rootknot.training.examples import Example
 
@@ -39,9 +40,9 @@ def draw_batch(rng: Generator, sources: Sequence[Source], count: int, side: int)
         source = sources[chosen]
         example = source.examples[rng.integers(len(source.examples))]
         crops.append(random_crop(rng, example, side, source.augmentation))
-    judged = np.ones((count, side // 8, side // 8), bool)
+    judged = np.ones((count, side // CELL, side // CELL), bool)
     for cells, crop in zip(judged, crops, strict=True):
-        for x0, y0, x1, y1 in (crop.doubtful_xyxy / 8 + [-0.2, -0.2, 1.2, 1.2]).astype(int):
+        for x0, y0, x1, y1 in (crop.doubtful_xyxy / CELL + [-0.2, -0.2, 1.2, 1.2]).astype(int):
             cells[y0:y1, x0:x1] = False
     arrays = (
         np.stack([crop.rgb for crop in crops]),

@@ -74,7 +74,7 @@ class GallLoss(nn.Module):
             target = torch.zeros_like(objectness)
             # Counting asks whether a gall is there, so a loose box costs only some confidence.
             target[where] = 0.4 + 0.6 * iou.detach()
-            doubtful = max_pool2d((~batch.judged).float()[:, None], stride // 8) > 0
+            doubtful = max_pool2d((~batch.judged).float()[:, None], stride // STRIDES[0]) > 0
             # Weighting by the error keeps the many easy cells from drowning the look-alikes.
             weight = (target - objectness.sigmoid()).abs() * ((target > 0) | ~doubtful)
             total = total + (cross_entropy(objectness, target, reduction="none") * weight).sum()

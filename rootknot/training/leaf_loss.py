@@ -52,7 +52,9 @@ class LeafLoss(nn.Module):
         target = torch.zeros_like(logits.classes)
         target[crop, cell, batch.box_class[box]] = quality
         unjudged = (~batch.judged).float()[:, None]
-        counts = torch.cat([max_pool2d(unjudged, s // 8).flatten(1) == 0 for s in STRIDES], 1)
+        counts = torch.cat(
+            [max_pool2d(unjudged, s // STRIDES[0]).flatten(1) == 0 for s in STRIDES], 1
+        )
         counts[crop, cell] = True
         class_loss = binary_cross_entropy_with_logits(
             logits.classes, target, counts[..., None].float(), reduction="sum"

@@ -36,7 +36,6 @@ class Plan:
     phases: Sequence[Phase]
     steps: float = float("inf")
     method: Method = "muon"
-    keep_norm: bool = False  # leave batch norm's statistics as they were learned
     seed: int = 0
 
     def rate_at(self, step: int, done: float) -> float:
@@ -107,7 +106,7 @@ def fit(
         while now.done < 1:
             started = time.monotonic()
             batch, coming = coming.result().to(device), order(now.step + 1)
-            network.train(not plan.keep_norm and len(batch.rgb) >= _FEWEST_FOR_NORM)
+            network.train(len(batch.rgb) >= _FEWEST_FOR_NORM)
             with mixed_precision(device):
                 outputs = network(batch.rgb)
             loss = loss_of(outputs, batch)

@@ -38,7 +38,7 @@ FLAGS = {
     "tangled": Flag(_RESISTANT, "Much of the root is matted, and hides galls."),
     "cut_off": Flag(_RESISTANT, "The root runs out of the frame."),
     "fused": Flag(_RESISTANT, "Galls have grown together, so the count understates the disease."),
-    "small_root": Flag(_RESISTANT, "The plant has under a third of the trial's median root area."),
+    "small_root": Flag(_RESISTANT, "The root is under a third of its treatment's median size."),
     "piece_missing": Flag(_RESISTANT, "A photo of one piece of the plant is excluded or missing."),
     "control": Flag(_NOTHING, "An uninoculated plant. It has no class, and is in no mean."),
     "weak_check": Flag(_ANY, "The susceptible check has too few galls for any class to hold."),
