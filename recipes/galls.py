@@ -5,6 +5,7 @@
 REAL holds clean/train/ and plantdoc/train/images/ (see docs/models.md). WORK takes about 12 GB.
 """
 
+import copy
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -37,6 +38,7 @@ class Round:
     data: dict[Maker, tuple[int, float]]  # how many images of each kind, and its share of crops
     augmentation: Augmentation = field(default_factory=Augmentation)
     mined: int = 900  # how many of each kind the last round's model is tried on
+    kept: float = 0.0  # the share of the last round's weights in the result
 
 
 def _data(scenes: int, plants: int, whole_share: float) -> dict[Maker, tuple[int, float]]:
@@ -70,6 +72,7 @@ ROUNDS = [
         _data(3600, 120, 0.18) | {foliage: (900, 0.13)},
         Augmentation(degrade=0.3, overview=0.06, zoom=(0.65, 1.35)),
         mined=2400,
+        kept=0.5,  # alone, this round finds fewer galls than the average does
     ),
 ]
 
@@ -95,6 +98,7 @@ def rebuild(real: Path, work: Path, output: Path) -> None:
     torch.manual_seed(0)
     network = YoloV5(**design.model_dump())
     for number, current in enumerate(ROUNDS):
+        before = copy.deepcopy(network).cpu().state_dict()
         sources = sources_of(number, network, real, work, device)
         fit(
             network,
@@ -105,6 +109,9 @@ def rebuild(real: Path, work: Path, output: Path) -> None:
             device,
             show,
         )
+        for name, value in network.state_dict().items():
+            if value.is_floating_point():
+                value.lerp_(before[name], current.kept)
     save_model(output, info, export_graph(network, info.side))
 
 

@@ -19,7 +19,7 @@ from rootknot.training.export import export_graph
 from rootknot.training.loop import Phase, Plan, fit
 
 PLAN = Plan(
-    38,
+    36,
     0.004,
     [Phase(0.6, 160, 26), Phase(0.82, 224, 16), Phase(0.93, 352, 8), Phase(1, 640, 2)],
     seed=3,

@@ -103,6 +103,32 @@ def test_nothing_to_do_is_status_2_and_writes_nothing(arguments, cause):
     assert not list(Path().iterdir())
 
 
+@pytest.mark.parametrize("model", ["galls", "galls-fast"])
+def test_a_leaf_is_no_root_with_0_galls(model):
+    Path("p").mkdir()
+    for number, path in enumerate(sorted(SAMPLE_LEAVES.rglob("*.jpg"))[:4]):
+        Image.open(path).crop((0, 0, 500, 400)).save(f"p/{number}.jpg")
+    run("count", "p", "-o", "out", "--model", model, "--no-overlays", status=2)
+    assert {(row["galls"], row["flags"]) for row in rows("out/photos.csv")} == {("", "no_root")}
+
+
+def test_the_fast_model_counts_as_the_usual_one_does(project):
+    run("count", "photos", "-o", "fast", "--model", "galls-fast", "--no-overlays")
+    usual, fast = ([int(row["galls"]) for row in rows(f"{o}/photos.csv")] for o in ("out", "fast"))
+    assert sum(fast) == pytest.approx(sum(usual), rel=0.05)
+    assert fast == pytest.approx(usual, rel=0.15, abs=3)
+
+
+def test_copies_of_a_photo_are_counted_once_and_each_get_a_row(small_root):
+    Path("p").mkdir()
+    for name in "abc":
+        small_root.save(f"p/{name}.jpg")
+    run("count", "p", "-o", "out")
+    assert len(list(Path("out").glob("*/detections/*/*.json"))) == 1
+    assert len(list(Path("out/overlays").iterdir())) == 3
+    assert all(int(row["galls"]) > 50 for row in rows("out/photos.csv"))
+
+
 def test_counts_hold_when_a_photo_is_resized_turned_or_flipped():
     Path("p").mkdir()
     photo = Image.open(SAMPLES / "Marketmore/010.jpg")

@@ -26,7 +26,7 @@ IdFrom = Annotated[
     Option(case_sensitive=False, help="barcode reads a QR or bar code in each photo."),
 ]
 ModelName = Annotated[
-    str, Option(metavar="NAME|FILE", help="A shipped model, or one that you trained.")
+    str, Option(metavar="NAME|FILE", help="galls, galls-fast, leaves, or a model that you trained.")
 ]
 Overlays = Annotated[bool, Option(help="Draw the boxes on a copy of each photo.")]
 Device = Annotated[

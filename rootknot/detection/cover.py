@@ -11,6 +11,7 @@ from rootknot.detection.tiling import CELL
 
 _SURELY_ROOT, _SURELY_GALL = 0.15, 0.25  # lower shares are the network's background hum
 _LEAST_LENGTH, _LEAST_IF_SOLID, _SOLID = 300, 60, 0.75  # in root widths, and a cell's share
+_FULLER_THAN_VEINS = 0.6
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,15 @@ class Cover:
         widths, shares = self.cells[on, 2], self.root[on]
         return float(2 ** np.quantile(widths, 0.5, weights=shares, method="inverted_cdf"))
 
-    @property
-    def shows_a_root(self) -> bool:
-        """A root is one long piece. Threads, creases and the veins of leaves give faint scraps."""
+    def shows_a_root(self, among_leaves: bool) -> bool:
+        """A root is one long piece. Threads and creases give scraps, and veins a faint net."""
         if (width := self.root_width) is None:
             return False
         root = self.root
         pieces: Array = cv2.connectedComponents((root > 0).astype(np.uint8))[1]
         length = np.bincount(pieces.ravel(), root.ravel()).max() * (CELL / width) ** 2
-        solid = np.quantile(root[root > 0], 0.9) > _SOLID  # as in a close-up
+        fullest = np.quantile(root[root > 0], 0.9)
+        if among_leaves and fullest < _FULLER_THAN_VEINS:
+            return False
+        solid = fullest > _SOLID  # as in a close-up
         return bool(length >= (_LEAST_IF_SOLID if solid else _LEAST_LENGTH))

@@ -1,4 +1,4 @@
-"""Tell bare ground from what might be root, by contrast alone."""
+"""What plain contrast and colour say of the ground, without the network."""
 
 import cv2
 import numpy as np
@@ -22,3 +22,9 @@ def lines_in(rgb: Array) -> Array:
     kept, cells = long[labels[rows, columns]], np.zeros(cells_of(rgb), bool)
     cells[rows[kept] * 2 // CELL, columns[kept] * 2 // CELL] = True
     return cells
+
+
+def is_leafy(rgb: Array) -> bool:
+    """Whether much of the photo is plainly green."""
+    red, green, blue = rgb[::16, ::16].reshape(-1, 3).T
+    return bool(np.mean((green > 1.05 * red) & (green > 1.15 * blue) & (green > 50)) > 0.2)

@@ -6,6 +6,7 @@ from pathlib import Path
 from rootknot.arrays import Array
 from rootknot.detection.boxes import Detections
 from rootknot.detection.detector import Finding, detect
+from rootknot.detection.ground import is_leafy
 from rootknot.detection.model_file import Model
 from rootknot.detection.runtimes import open_runtime
 from rootknot.detection.tiling import CELL
@@ -29,7 +30,7 @@ def result_key(model: Model, scale: float | None) -> str:
 def view_of(finding: Finding, threshold: float) -> View | None:
     """None if there is no root."""
     cover = finding.cover
-    if (width := cover.root_width) is None or not cover.shows_a_root:
+    if (width := cover.root_width) is None or not cover.shows_a_root(is_leafy(finding.working_rgb)):
         return None
     galls = finding.candidates.above(threshold).xyxy * finding.scale
     return View(finding.working_rgb, finding.scale, cover.root, cover.galled, CELL, width, galls)
