@@ -20,7 +20,7 @@ import rootknot
 from rootknot.arrays import Array
 from rootknot.labels.annotation import Label
 from rootknot.labels.writing import write_labelled
-from rootknot.pipeline.reviewing import Review
+from rootknot.pipeline.reviewing import Review, Save
 from rootknot.pipeline.simulating import GALL, RENDERED, labels_of
 from rootknot.results.corrections import Box, Edits
 from rootknot.simulation.roots import whole_plant
@@ -62,7 +62,9 @@ def main(folder: Path, minutes: float) -> None:
     for name, _, labels in corrected:
         boxes = [Box(xyxy=label.xyxy, mine=True) for label in labels if not label.doubtful]
         key = review.photo(digests[name])["key"]
-        review.save(digests[name], key, 0, Edits(boxes=boxes, confirmed=True))
+        review.save(
+            digests[name], Save(key=key, revision=0, edits=Edits(boxes=boxes, confirmed=True))
+        )
     started = time.monotonic()
     command("train", "out", "-o", "lab.model", "--minutes", str(minutes))
     print(

@@ -9,21 +9,26 @@ from pathlib import Path
 
 import torch
 from distilling import GallImitation, Pupil, halved, widths
+from dwelling import mined
+from gall_data import MAKERS, rendered, whole
 from galls import ROUNDS, sources_of
-from making import run, show
+from making import examples, run, show
 
 from rootknot.detection.devices import choose_device
 from rootknot.detection.model_file import load_model, save_model
 from rootknot.detection.torch_network import load_network
+from rootknot.training.augment import Augmentation
+from rootknot.training.batches import Source
 from rootknot.training.export import export_graph
 from rootknot.training.loop import Phase, Plan, fit
 
-PLAN = Plan(
+FIRST = Plan(
     36,
     0.004,
     [Phase(0.6, 160, 26), Phase(0.82, 224, 16), Phase(0.93, 352, 8), Phase(1, 640, 2)],
     seed=3,
 )
+SECOND = Plan(16, 0.0018, [Phase(0.6, 224, 14), Phase(0.85, 352, 6), Phase(1, 640, 2)], seed=4)
 
 
 def rebuild(real: Path, work: Path, output: Path) -> None:
@@ -32,7 +37,14 @@ def rebuild(real: Path, work: Path, output: Path) -> None:
     torch.manual_seed(0)
     pupil = Pupil(halved(teacher), widths(teacher))
     sources = sources_of(len(ROUNDS) - 1, teacher, real, work, device)
-    fit(pupil, GallImitation(teacher), sources, PLAN, work / "fast/checkpoint.pt", device, show)
+    loss, folder = GallImitation(teacher), work / "fast"
+    fit(pupil, loss, sources, FIRST, folder / "checkpoint.pt", device, show)
+    # The two disagree most on debris in whole plants, so dwell on the pupil's mistakes there.
+    for maker, count, share in ((whole, 120, 0.9), (rendered, 1200, 0.4)):
+        found = examples(maker, MAKERS.index(maker), count, real, work)
+        found = mined(pupil.network, found, folder / maker.__name__, device)
+        sources.append(Source(found, share, Augmentation(degrade=0.15, zoom=(0.75, 1.3))))
+    fit(pupil, loss, sources, SECOND, folder / "second.pt", device, show)
     info = model.info.model_copy(
         update={
             "design": model.info.design.model_copy(update={"width": 0.5}),

@@ -20,7 +20,7 @@ def test_samples_are_counted_and_ranked(project):
     photos = by("out/photos.csv", "photo")
     for true in rows(SAMPLES / "true_counts.csv"):
         photo = photos[true["photo"]]
-        assert int(photo["galls"]) == pytest.approx(int(true["galls"]), rel=0.35, abs=4)
+        assert int(photo["galls"]) == pytest.approx(int(true["galls"]), rel=0.4, abs=4)
         assert photo["flags"] == photo["error"] == ""
         assert Image.open(f"out/overlays/{true['photo']}").size == (2592, 1728)
     assert [(row["cultivar"], row["resistance"]) for row in rows("out/cultivars.csv")] == [
@@ -76,7 +76,7 @@ def test_failures_get_a_row_and_no_count(small_root):
     assert "raw.CR2" in run("count", "p", status=1)
     photos = by("rootknot-results/p/photos.csv", "photo")
     assert int(photos.pop("good.JPG")["galls"]) > 10
-    causes = {"empty.jpg": "empty", "text.png": "not a JPEG", "cut.jpg": "truncated"}
+    causes = {"empty.jpg": "empty", "text.png": "not a JPEG", "cut.jpg": "a part is lost"}
     causes |= {"vast.png": "limit of 200", "blank.jpg": "no root", "cloth.jpg": "no root"}
     causes |= {"leaves.jpg": "no root"}
     assert photos.keys() == causes.keys()

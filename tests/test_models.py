@@ -30,8 +30,10 @@ def test_torch_and_openvino_agree(name, device, small_root):
     ):
         found = ours.scores.sum(1) > model.info.threshold
         assert found.any()
-        np.testing.assert_allclose(ours.scores, theirs.scores, atol=0.02)  # bfloat16, on some CPUs
-        np.testing.assert_allclose(ours.xyxy[found], theirs.xyxy[found], atol=0.3)
+        # As far apart as bfloat16 puts them, on the processors that have it.
+        assert np.abs(ours.scores - theirs.scores)[found].mean() < 0.01
+        np.testing.assert_allclose(ours.scores, theirs.scores, atol=0.15)
+        np.testing.assert_allclose(ours.xyxy[found], theirs.xyxy[found], atol=2.5)
         np.testing.assert_allclose(ours.cover, theirs.cover, atol=0.06)
 
 

@@ -17,7 +17,7 @@ import rootknot
 from rootknot.detection.boxes import Detections
 from rootknot.detection.model_file import load_model, save_model
 from rootknot.pipeline.datasets import Labelled
-from rootknot.pipeline.reviewing import Review
+from rootknot.pipeline.reviewing import Review, Save
 from rootknot.results.corrections import Correction, Edits, current_edits
 
 PHOTO, PLANT = "Line-12/004.jpg", "004"
@@ -220,7 +220,8 @@ def _correct(name, **changes):
     data = review.photo(digest)
     gone, *boxes = sorted(data["edits"]["boxes"], key=lambda box: -box["confidence"])
     boxes += [{"xyxy": (x, 0, x + 20, 20), "mine": True} for x in (0, 50)]
-    review.save(digest, data["key"], 0, Edits(boxes=boxes, removed=[gone["xyxy"]], **changes))
+    edits = Edits(boxes=boxes, removed=[gone["xyxy"]], **changes)
+    review.save(digest, Save(key=data["key"], revision=0, edits=edits))
     return len(boxes)
 
 
@@ -265,7 +266,7 @@ def test_corrections_follow_a_renamed_folder_of_photos(small_root):
     out = rootknot.count("photos").out
     digest = Review(out).listing()["photos"][0]["id"]
     edits = Edits(boxes=[{"xyxy": (0, 0, 9, 9)}], confirmed=True)
-    Review(out).save(digest, Review(out).photo(digest)["key"], 0, edits)
+    Review(out).save(digest, Save(key=Review(out).photo(digest)["key"], revision=0, edits=edits))
     Path("photos").rename("spring")
     assert rootknot.count("spring").plants["galls"].tolist() == [1]
 

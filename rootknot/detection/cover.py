@@ -11,7 +11,7 @@ from rootknot.detection.tiling import CELL
 
 _SURELY_ROOT, _SURELY_GALL = 0.15, 0.25  # lower shares are the network's background hum
 _LEAST_LENGTH, _LEAST_IF_SOLID, _SOLID = 300, 60, 0.75  # in root widths, and a cell's share
-_FULLER_THAN_VEINS = 0.6
+_LONGER_THAN_VEINS, _FULLER_THAN_VEINS = 1000, 0.6
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ class Cover:
         pieces: Array = cv2.connectedComponents((root > 0).astype(np.uint8))[1]
         length = np.bincount(pieces.ravel(), root.ravel()).max() * (CELL / width) ** 2
         fullest = np.quantile(root[root > 0], 0.9)
-        if among_leaves and fullest < _FULLER_THAN_VEINS:
-            return False
-        solid = fullest > _SOLID  # as in a close-up
-        return bool(length >= (_LEAST_IF_SOLID if solid else _LEAST_LENGTH))
+        if fullest > _SOLID:  # as in a close-up
+            return bool(length >= _LEAST_IF_SOLID)
+        if among_leaves:
+            return bool(length >= _LONGER_THAN_VEINS and fullest >= _FULLER_THAN_VEINS)
+        return bool(length >= _LEAST_LENGTH)

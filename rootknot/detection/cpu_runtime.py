@@ -31,7 +31,7 @@ class CpuRuntime:
 
     def __init__(self, model: Model) -> None:
         core, streams = _core(), min(cores(), _MOST_AT_ONCE)
-        # bfloat16 moves a confidence by about 0.001. ARM's default, float16, could overflow.
+        # bfloat16 is twice as fast, and counts alike. ARM's default, float16, could overflow.
         half = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
         settings = {
             "PERFORMANCE_HINT": "THROUGHPUT",

@@ -42,7 +42,7 @@ def each(
     if not items:
         return
     # Enough threads that decoding and writing overlap detection, and a GPU is kept fed.
-    pool = ThreadPoolExecutor(min(cores() + 1, _MOST_THREADS))
+    pool = ThreadPoolExecutor(min(cores() + 2, _MOST_THREADS))
     waiting, in_hand = deque(items), deque[tuple[Future[Outcome], float]]()
     try:
         progress(stage, 0, len(items))
