@@ -27,7 +27,8 @@ def _copies(roots: Path, folder: Path, count: int) -> Path:
 
 
 def season(roots: Path, scratch: Path) -> None:
-    arguments = "count", _copies(roots, scratch / "season", SEASON), "-o", scratch / "season-out"
+    photos = _copies(roots, scratch / "season", SEASON)
+    arguments = "count", photos, "--model", "galls-fast", "-o", scratch / "season-out"
     process, samples = subprocess.Popen([*ROOTKNOT, *arguments], stdout=subprocess.DEVNULL), []
     started = time.perf_counter()
     while process.poll() is None:
