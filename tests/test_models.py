@@ -1,6 +1,7 @@
 """Model files and runtimes."""
 
 import json
+import threading
 import zipfile
 from pathlib import Path
 
@@ -45,6 +46,18 @@ def test_shipped_files_are_small_and_hold_no_pickle(path):
         info = json.loads(archive.read("model.json"))
     assert info["format_version"] == 1
     assert "CC BY 4.0" in " ".join(info["provenance"])
+
+
+def test_the_first_inference_is_made_before_any_thread_can_race_for_it(monkeypatch):
+    threads, infer = [], CpuRuntime._run
+
+    def noted(runtime, tile):
+        threads.append(threading.current_thread())
+        return infer(runtime, tile)
+
+    monkeypatch.setattr(CpuRuntime, "_run", noted)
+    CpuRuntime(load_model("leaves"))
+    assert threads == [threading.current_thread()]
 
 
 def _flip_a_byte(path):

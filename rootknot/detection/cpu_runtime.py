@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+import numpy as np
+
 from rootknot.arrays import Array
 from rootknot.detection.devices import cores
 from rootknot.detection.model_file import Model
@@ -46,6 +48,8 @@ class CpuRuntime:
             raise RootknotError(f"The network in {model.path} cannot be run.") from error
         if shapes != [[1, model.info.side, model.info.side, 3]]:
             raise RootknotError(f"The network in {model.path} does not fit its description.")
+        # Two threads that make OpenVINO's first call at once can deadlock, so it is made here.
+        self._run(np.zeros(shapes[0][1:], np.uint8))
         self._pool = ThreadPoolExecutor(streams)
 
     def _run(self, tile: Array) -> TileOutput:

@@ -75,7 +75,7 @@ def simulate(
         return whole_plant(rng, drawn if galls is None else galls, size_wh, tangle, ground)
 
     def labelled() -> Iterator[tuple[str, Array, list[Label]]]:
-        scenes = each(render, range(1, photos + 1), "Rendering", progress, lambda _: HEAVY)
+        scenes = each(render, range(1, photos + 1), "Rendering", progress, lambda _: 2 * HEAVY)
         for number, scene in enumerate(scenes, 1):
             stem = f"plant_{number:03}"
             rows.append({"photo": f"{stem}.jpg", **counts_of(scene)})
