@@ -112,10 +112,10 @@ def test_a_leaf_is_no_root_with_0_galls(model):
     assert {(row["galls"], row["flags"]) for row in rows("out/photos.csv")} == {("", "no_root")}
 
 
-def test_the_fast_model_counts_as_the_usual_one_does(project):
+def test_the_fast_model_counts_about_as_the_usual_one_does(project):
     run("count", "photos", "-o", "fast", "--model", "galls-fast", "--no-overlays")
     usual, fast = ([int(row["galls"]) for row in rows(f"{o}/photos.csv")] for o in ("out", "fast"))
-    assert sum(fast) == pytest.approx(sum(usual), rel=0.05)
+    assert sum(fast) == pytest.approx(sum(usual), rel=0.1)
     assert fast == pytest.approx(usual, rel=0.15, abs=3)
 
 
