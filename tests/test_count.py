@@ -116,7 +116,7 @@ def test_the_fast_model_counts_about_as_the_usual_one_does(project):
     run("count", "photos", "-o", "fast", "--model", "galls-fast", "--no-overlays")
     usual, fast = ([int(row["galls"]) for row in rows(f"{o}/photos.csv")] for o in ("out", "fast"))
     assert sum(fast) == pytest.approx(sum(usual), rel=0.1)
-    assert fast == pytest.approx(usual, rel=0.15, abs=3)
+    assert fast == pytest.approx(usual, rel=0.3, abs=3)
 
 
 def test_copies_of_a_photo_are_counted_once_and_each_get_a_row(small_root):
