@@ -32,9 +32,7 @@ class Finding:
 
 
 def _boxes(output: TileOutput, tile: Tile) -> Detections:
-    likely = output.scores.max(1) >= FAINTEST
-    scores = output.scores[likely]
-    found = Detections(output.xyxy[likely], scores.max(1), scores.argmax(1))
+    found = Detections(output.xyxy, output.scores.max(1), output.scores.argmax(1)).above(FAINTEST)
     low, high = tile.window[:2] * 2, tile.window[2:] * 2
     found = found.with_boxes((found.xyxy.astype(float) + low).clip(low, high))
     return suppress(found[areas(found.xyxy) > 1])
