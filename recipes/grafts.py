@@ -90,7 +90,7 @@ def graft_galls(rng: Generator, rgb: Array, root_mask: Array, count: int) -> Sce
         left, top, width, height = cv2.boundingRect(body.astype(np.uint8))
         boxes.append(np.array([left, top, left + width, top + height]) + [x - half, y - half] * 2)
     root = np.maximum(galled, mask)
-    # A threshold cannot tell one stout root from several thin ones, so width stays unknown.
-    cover = np.dstack([root, galled, np.full_like(root, np.nan)])
+    # A mask cannot tell one stout root from several thin ones, so neither width nor length is known.
+    cover = np.dstack([root, galled, *[np.full_like(root, np.nan)] * 2])
     galls = np.array(boxes, np.float32).reshape(-1, 4)
     return Scene(np.clip(image, 0, 255).astype(np.uint8), galls, galls[:0], cover)

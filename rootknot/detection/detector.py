@@ -39,11 +39,12 @@ def _boxes(output: TileOutput, tile: Tile) -> Detections:
 
 
 def _run(runtime: Runtime, rgb: Array, tiles: list[Tile]) -> tuple[Detections, Cover]:
-    cells, per_tile = np.zeros((*cells_of(rgb), 3), np.float32), []
+    cells, per_tile = np.zeros((*cells_of(rgb), 5), np.float32), []
     for start in range(0, len(tiles), _BATCH):
         batch = tiles[start : start + _BATCH]
         for tile, output in zip(batch, runtime([t.cut_from(rgb) for t in batch]), strict=True):
-            cells[tile.core_cells()] = output.cover[tile.core_cells(tile.window[:2])]
+            core = output.cover[tile.core_cells(tile.window[:2])]
+            cells[tile.core_cells()][..., : core.shape[2]] = core
             per_tile.append(_boxes(output, tile))
     return merge_tiles(tiles, per_tile), Cover(cells)
 

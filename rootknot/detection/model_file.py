@@ -32,6 +32,7 @@ class GallDesign(Record):
     width: float = Field(default=1.0, gt=0, le=2)
     cbam: bool = True
     coordinate: bool = True
+    maps: Literal[3, 5] = 3  # channels of its root map; three give no root length
 
 
 class LeafDesign(Record):

@@ -42,6 +42,7 @@ class YoloV5(Network):
         width: float = 1.0,
         cbam: bool = True,
         coordinate: bool = True,
+        maps: int = 5,
     ) -> None:
         super().__init__()
         c1, c2, c3, c4, c5 = (round(width * c) for c in (32, 64, 128, 256, 512))
@@ -68,7 +69,7 @@ class YoloV5(Network):
         # The paper's parameter counts show that attention feeds the last join directly.
         self.bottom_up5 = C3(c4 + (c5 if self.attention else c4), c5, shortcut=False)
         self.heads = nn.ModuleList(self._head(c) for c in (c3, c4, c5))
-        self.cover = nn.Conv2d(c3, 3, 1)
+        self.cover = nn.Conv2d(c3, maps, 1)
         anchors = torch.tensor(anchors_wh, dtype=torch.float32)
         self.register_buffer(
             "anchors_wh", anchors.view(len(STRIDES), ANCHORS_PER_LEVEL, 2), persistent=False
@@ -110,5 +111,6 @@ class YoloV5(Network):
             centre, half = xywh[..., :2], xywh[..., 2:] / 2
             boxes.append(torch.cat([centre - half, centre + half], -1))
             scores.append(level[..., 4:5].sigmoid().flatten(1, 3))
-        cover = torch.cat([logits.cover[:, :2].sigmoid(), logits.cover[:, 2:]], 1)
+        links = (torch.sigmoid, torch.sigmoid, torch.clone, nn.functional.softplus, torch.sigmoid)
+        cover = torch.stack([f(x) for f, x in zip(links, logits.cover.unbind(1), strict=False)], 1)
         return torch.cat(boxes, 1), torch.cat(scores, 1), cover.permute(0, 2, 3, 1)

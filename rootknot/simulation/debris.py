@@ -1,4 +1,4 @@
-"""Crumbs of soil and perlite, on the roots and beside them."""
+"""Soil, perlite and fertiliser, on the roots and beside them."""
 
 from dataclasses import replace
 
@@ -35,3 +35,38 @@ def crumbs(rng: Generator, roots: Spheres, part: Part, count: int, unit: float) 
         gall=np.full(len(at), -1, np.int32),
         swelling=np.zeros(len(at), np.float32),
     )
+
+
+def beads(rng: Generator, roots: Spheres, count: int, unit: float) -> Spheres:
+    """`count` smooth balls of slow-release fertiliser, against the roots and beside them."""
+    at = roots[rng.integers(len(roots), size=count)]
+    radius = unit * rng.uniform(2.5, 7) * rng.lognormal(0, 0.15, count)
+    loose = rng.random(count) < rng.uniform(0.1, 0.7)
+    away = np.where(loose, 60 * unit, radius) * rng.normal(0, 0.8, (2, count))
+    return replace(
+        at,
+        x=at.x + away[0],
+        y=at.y + away[1],
+        z=at.z + radius * rng.uniform(0, 1, count),
+        radius=radius,
+        step=radius,
+        strand=rng.uniform(0, 1000, count),
+        part=np.full(count, Part.BEAD, np.int8),
+        gall=np.full(count, -1, np.int32),
+        swelling=np.zeros(count, np.float32),
+    )
+
+
+def debris(rng: Generator, roots: Spheres, unit: float) -> list[Spheres]:
+    """What washing left of the potting mix."""
+
+    def amount(most: float) -> int:
+        return int(roots.step.sum() / unit * most * log_uniform(rng, 0.03, 1)) + 1
+
+    found = []
+    for part, chance, most in ((Part.SOIL, 0.5, 1 / 40), (Part.PERLITE, 0.3, 1 / 70)):
+        if rng.random() < chance:
+            found.append(crumbs(rng, roots, part, amount(most), unit))
+    if rng.random() < 0.12:
+        found.append(beads(rng, roots, amount(1 / 250), unit))
+    return found

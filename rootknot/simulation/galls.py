@@ -25,10 +25,49 @@ class _Infection:
     lumpy: float
     lopsided: float
     most_lobes: int
+    least_length: float  # half the length, in radii
+    longest_chain: int
+    ellipsoid: bool  # in place of a bell's outline
+
+
+def _infection(rng: Generator, count: int, unit: float, knotted: bool) -> _Infection:
+    usual = _Infection(
+        radius=unit * log_uniform(rng, 2.6, 8),
+        spread=rng.uniform(0.15, 0.48),
+        elongation=rng.uniform(0.03, 0.7),
+        chains=rng.uniform(0, 0.5),
+        fused=sometimes(rng, 0.25, 0.03, 0.3) if count > 20 else 0,
+        lumpy=sometimes(rng, 0.6, 0.1, 0.9),
+        lopsided=rng.uniform(0, 0.7),
+        most_lobes=rng.choice([5, 9, 9, 24]),
+        least_length=0.8,
+        longest_chain=6,
+        ellipsoid=rng.random() < 0.25,
+    )
+    if knotted:
+        return replace(
+            usual,
+            radius=unit * log_uniform(rng, 3.5, 9),
+            elongation=rng.uniform(0.03, 0.3),
+            fused=rng.uniform(0.5, 1),
+            lopsided=rng.uniform(0.3, 1.2),
+            longest_chain=20,
+        )
+    if rng.random() < 0.22:  # long, smooth spindles, as on cucumber
+        return replace(
+            usual, least_length=rng.uniform(1.3, 2.6), lumpy=usual.lumpy / 4, lopsided=0.15
+        )
+    return usual
 
 
 def _swell(
-    rng: Generator, roots: Spheres, at: int, number: int, radius: float, half_length: float
+    rng: Generator,
+    roots: Spheres,
+    at: int,
+    number: int,
+    radius: float,
+    half_length: float,
+    ellipsoid: bool,
 ) -> Array | None:
     """Widen the strand around sphere `at`. Returns the gall's spheres, or None without room."""
     span = int(1.8 * half_length / roots.step[at]) + 1
@@ -39,6 +78,8 @@ def _swell(
         return None
     t *= np.exp(np.sign(t) * rng.normal(0, 0.18))  # one end is blunter than the other
     profile = np.exp(-1.2 * np.abs(t) ** rng.uniform(1.7, 3.2))
+    if ellipsoid:
+        profile = np.sqrt(np.maximum(1 - (t / max(1 - 0.35 * radius / half_length, 0.3)) ** 2, 0))
     neck = sometimes(rng, 0.4, 0.3, 0.7) * np.clip(1 - np.abs(t) / 1.8, 0, 1)
     profile = np.maximum(profile, neck)
     widened = roots.healthy_radius[near] * (1 - profile) + radius * profile
@@ -69,19 +110,13 @@ def _lobes(rng: Generator, roots: Spheres, body: Array, count: int) -> Spheres:
 
 
 def infect(
-    rng: Generator, roots: Spheres, count: int, unit: float, width: int, height: int
+    rng: Generator, roots: Spheres, count: int, unit: float, size_wh: tuple[int, int], knotted: bool
 ) -> Spheres:
-    """Put up to `count` galls on the roots inside the frame, changing `roots` as it goes."""
-    style = _Infection(
-        radius=unit * log_uniform(rng, 2.6, 7),
-        spread=rng.uniform(0.15, 0.48),
-        elongation=rng.uniform(0.03, 0.7),
-        chains=rng.uniform(0, 0.5),
-        fused=sometimes(rng, 0.25, 0.03, 0.3) if count > 20 else 0,
-        lumpy=sometimes(rng, 0.7, 0.1, 0.9),
-        lopsided=rng.uniform(0, 0.7),
-        most_lobes=rng.choice([5, 9, 9, 24]),
-    )
+    """Put up to `count` galls on the roots inside the frame, changing `roots` as it goes.
+
+    On a `knotted` plant, large galls follow each other along whole roots.
+    """
+    style, (width, height) = _infection(rng, count, unit, knotted), size_wh
     weight = roots.step * np.select(
         [roots.part == p for p in (Part.MAIN, Part.LATERAL, Part.FINE)],
         [rng.uniform(0.5, 2.5), 1, rng.uniform(0.05, 0.5)],
@@ -96,19 +131,20 @@ def infect(
     for at in rng.choice(len(roots), 5 * count, p=weight / weight.sum()):
         strand = roots.strand[at]
         fused = roots.part[at] != Part.FINE and rng.random() < style.fused
-        in_chain = rng.integers(2, 7) if fused or rng.random() < style.chains else 1
+        chained = fused or rng.random() < style.chains
+        in_chain = rng.integers(2, style.longest_chain + 1) if chained else 1
         for _ in range(min(in_chain, count - made)):
             healthy = roots.healthy_radius[at]
             radius = style.radius * (healthy / unit / 1.2) ** 0.35 * rng.lognormal(0, style.spread)
             least = _LEAST_IF_STOUT if healthy > _STOUT else _LEAST_SWELLING
             radius = max(radius, healthy * rng.uniform(least, 2.3), 4)
             radius *= rng.uniform(1.1, 1.6) if fused else 1
-            half_length = radius * (0.8 + min(rng.exponential(style.elongation), 1.7))
+            half_length = radius * (style.least_length + min(rng.exponential(style.elongation), 1.7))
             gaps = np.hypot(placed[:made, 0] - roots.x[at], placed[:made, 1] - roots.y[at])
             if (gaps < 0.9 * (placed[:made, 2] + radius)).any():  # no eye could tell them apart
                 break
             placed[made] = roots.x[at], roots.y[at], (2 * radius + half_length) / 3
-            body = _swell(rng, roots, at, made, radius, half_length)
+            body = _swell(rng, roots, at, made, radius, half_length, style.ellipsoid)
             if body is None:
                 break
             made += 1
@@ -134,7 +170,8 @@ def fuse(rng: Generator, roots: Spheres, share: float) -> Spheres:
     lobes, number = [], int(roots.gall.max(initial=-1)) + 1
     strands = np.unique(roots.strand[roots.part == Part.MAIN])
     laterals = np.unique(roots.strand[roots.part == Part.LATERAL])
-    strands = np.append(strands, laterals[rng.random(len(laterals)) < sometimes(rng, 0.6, 0, 0.35)])
+    of_laterals = max(sometimes(rng, 0.6, 0, 0.35), 4 * share - 3)
+    strands = np.append(strands, laterals[rng.random(len(laterals)) < of_laterals])
     stoutness, most_lobes = rng.uniform(1.9, 3.6), rng.choice([3, 7, 16])
     for strand in strands:
         on = np.flatnonzero((roots.strand == strand) & (roots.gall < 0))

@@ -58,19 +58,72 @@ def _foliage(rng: Generator, shape: Shape) -> Array:
     return leaf
 
 
+def _mesh(rng: Generator, shape: Shape) -> Array:
+    """A sieve or a net, whose knots are lumps on lines."""
+    below = (_cloth if rng.random() < 0.7 else _paper)(rng, shape)
+    pitch, angle = log_uniform(rng, 5, 45), rng.uniform(0, np.pi)
+    rows, columns = np.indices(shape, np.float32)
+    wire = np.zeros(shape, np.float32)
+    for turn in (angle, angle + rng.normal(np.pi / 2, 0.15)):
+        across = rows * float(np.cos(turn)) + columns * float(np.sin(turn))
+        across += sometimes(rng, 0.6, 0, 0.3) * pitch * field(rng, shape, 5 * pitch)
+        wire += np.clip(pitch**0.5 / 4 + 0.3 - np.abs(across % pitch - pitch / 2), 0, 1)
+    wire = np.minimum(wire * rng.uniform(0.3, 1) * (1 + 0.2 * field(rng, shape, 4)), 1)[..., None]
+    colour = (log_uniform(rng, 0.05, 0.8) * rng.normal(1, 0.08, 3)).astype(np.float32)
+    mesh: Array = below + wire * (colour - below)
+    return mesh
+
+
+def _water(rng: Generator, shape: Shape) -> Array:
+    """A tray of water, with ripples and the glare of a lamp."""
+    tray = (_cloth, _paper, _tray)[rng.choice(3)](rng, shape)
+    ripples = field(rng, shape, rng.uniform(25, 120), log_uniform(rng, 0.4, 2.5))
+    lamp = field(rng, shape, rng.uniform(200, 700))
+    glare = np.clip((lamp + 0.35 * ripples - rng.uniform(1, 2)) * log_uniform(rng, 1, 12), 0, 1)
+    tone = 1 + rng.uniform(0.02, 0.15) * np.exp(-4 * np.abs(ripples))
+    water: Array = tray * tone[..., None] + (glare * rng.uniform(0.1, 0.6))[..., None]
+    return water
+
+
+def _agar(rng: Generator, shape: Shape) -> Array:
+    """A plate or a germination pouch: grey, mottled, and perhaps ruled."""
+    colour = rng.uniform(0.15, 0.6) * np.array([1, 0.97, 0.88]) ** rng.normal(0.3, 0.9)
+    plate = _sheet(rng, shape, colour, rng.uniform(0.02, 0.14))
+    if ruled := sometimes(rng, 0.5, -0.5, 0.6):
+        pitch = int(rng.uniform(90, 500))
+        for line in range(rng.integers(1, 4)):
+            plate[pitch // 2 + line :: pitch] *= 1 + ruled
+            plate[:, pitch // 3 + line :: pitch] *= 1 + ruled
+    return plate
+
+
+def _light_box(rng: Generator, shape: Shape) -> Array:
+    colour = rng.uniform(0.7, 1.05) * rng.normal(1, sometimes(rng, 0.5, 0, 0.05), 3)
+    return _sheet(rng, shape, colour, log_uniform(rng, 0.001, 0.02))
+
+
+BACKLIT = "backlit"
 GROUNDS: dict[str, tuple[float, Callable[[Generator, Shape], Array]]] = {
-    "cloth": (0.55, _cloth),
-    "paper": (0.16, _paper),
-    "tray": (0.15, _tray),
-    "bench": (0.09, _bench),
-    "foliage": (0.05, _foliage),
+    "cloth": (0.38, _cloth),
+    "paper": (0.11, _paper),
+    "tray": (0.09, _tray),
+    "bench": (0.06, _bench),
+    "foliage": (0.03, _foliage),
+    "mesh": (0.06, _mesh),
+    "water": (0.06, _water),
+    "agar": (0.06, _agar),
+    BACKLIT: (0.15, _light_box),
 }
+
+
+def any_kind(rng: Generator) -> str:
+    """A kind of ground, drawn by how common it is."""
+    return str(rng.choice(list(GROUNDS), p=[chance for chance, _ in GROUNDS.values()]))
 
 
 def ground(rng: Generator, shape: Shape, kind: str | None = None) -> Array:
     """The ground called `kind`, or one drawn by how common it is."""
-    kind = kind or str(rng.choice(list(GROUNDS), p=[chance for chance, _ in GROUNDS.values()]))
-    return GROUNDS[kind][1](rng, shape)
+    return GROUNDS[kind or any_kind(rng)][1](rng, shape)
 
 
 def backdrop(rng: Generator, shape: Shape, rgb: Array) -> Array:

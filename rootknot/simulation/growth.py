@@ -22,7 +22,7 @@ class Habit:
 
 
 @dataclass(frozen=True)
-class _Manner:
+class Manner:
     """How crooked the roots of one plant are."""
 
     wander: float
@@ -33,8 +33,19 @@ class _Manner:
     flare: float
 
 
-def _strands(
-    rng: Generator, manner: _Manner, part: Part, base: Array, turn: Array, size: Array
+def random_manner(rng: Generator, unit: float, tangle: float) -> Manner:
+    return Manner(
+        wander=rng.uniform(0.08, 0.3),
+        wiggle=log_uniform(rng, 0.04, 0.33),
+        kink=sometimes(rng, 0.6, 0.05, 0.45),
+        bumps=log_uniform(rng, 0.01, 0.11),
+        depth=unit * (0.7 + 5 * tangle * rng.random()),
+        flare=rng.uniform(0, 0.5),
+    )
+
+
+def strands(
+    rng: Generator, manner: Manner, part: Part, base: Array, turn: Array, size: Array
 ) -> Spheres:
     """Columns: `base` x, y, z; `turn` first heading, last heading; `size` length, radius."""
     length, radius = size.T
@@ -79,9 +90,9 @@ def _strands(
     )
 
 
-def _branches(
+def branches(
     rng: Generator,
-    manner: _Manner,
+    manner: Manner,
     parents: Spheres,
     part: Part,
     gap: float,
@@ -97,7 +108,7 @@ def _branches(
     radii = np.minimum(radius * rng.lognormal(0, 0.25, count), 0.85 * at.radius)
     lengths = length * np.minimum(rng.lognormal(-0.2, 0.7, count), 2.5)
     base = np.column_stack([at.x, at.y, at.z + at.radius * rng.uniform(-0.3, 0.6, count)])
-    return _strands(rng, manner, part, base, turn, np.column_stack([lengths, radii]))
+    return strands(rng, manner, part, base, turn, np.column_stack([lengths, radii]))
 
 
 def _companions(rng: Generator, roots: Spheres, share: float, unit: float) -> Spheres:
@@ -123,14 +134,7 @@ def _companions(rng: Generator, roots: Spheres, share: float, unit: float) -> Sp
 def grow(rng: Generator, habit: Habit) -> Spheres:
     """A stem and the roots below it."""
     unit, reach, tangle = habit.unit, habit.reach, habit.tangle
-    manner = _Manner(
-        wander=rng.uniform(0.08, 0.3),
-        wiggle=log_uniform(rng, 0.07, 0.33),
-        kink=sometimes(rng, 0.65, 0.05, 0.45),
-        bumps=log_uniform(rng, 0.015, 0.11),
-        depth=unit * (0.7 + 5 * tangle * rng.random()),
-        flare=rng.uniform(0, 0.5),
-    )
+    manner = random_manner(rng, unit, tangle)
     stout = unit * log_uniform(rng, 1.6, 3.8)
     count = max(2, round(rng.uniform(0.6, 1.3) * (3 + 17 * tangle) * (reach / unit / 600) ** 0.5))
     fan = rng.uniform(0.5, 1.35) * rng.permutation(np.linspace(-1, 1, count))
@@ -145,8 +149,8 @@ def grow(rng: Generator, habit: Habit) -> Spheres:
     crown = np.array([*habit.crown_xy, 0])
     base = crown + rng.uniform(-1, 2, (count, 1)) * stem_radius * axis
     base[:, 2] = rng.normal(0, manner.depth, count)
-    main = _strands(rng, replace(manner, wander=manner.wander / 2), Part.MAIN, base, turn, size)
-    stem = _strands(
+    main = strands(rng, replace(manner, wander=manner.wander / 2), Part.MAIN, base, turn, size)
+    stem = strands(
         rng,
         replace(
             manner,
@@ -169,10 +173,10 @@ def grow(rng: Generator, habit: Habit) -> Spheres:
         return float(unit * sparse * (dense / sparse) ** tangle * rng.uniform(0.7, 1.4))
 
     lateral_length = min(reach * rng.uniform(0.12, 0.3), 170 * unit)
-    laterals = _branches(rng, manner, main, Part.LATERAL, gap(45, 20), lateral_length, 1.4 * unit)
+    laterals = branches(rng, manner, main, Part.LATERAL, gap(45, 20), lateral_length, 1.4 * unit)
     bearing = Spheres.join([main, laterals])
     fine_length = unit * log_uniform(rng, 14, 55)
-    fine = _branches(rng, manner, bearing, Part.FINE, gap(60, 19), fine_length, 0.85 * unit)
+    fine = branches(rng, manner, bearing, Part.FINE, gap(60, 19), fine_length, 0.85 * unit)
     parts = [stem, bearing, fine]
     if rng.random() < 0.5:  # short, stout roots that sprout from the stem
         low = stem[stem.along < 3 * stem_radius]
@@ -180,16 +184,16 @@ def grow(rng: Generator, habit: Habit) -> Spheres:
             stem_radius / rng.uniform(1, 5),
             stem_radius * rng.uniform(1.3, 4),
         )
-        parts.append(_branches(rng, manner, low, Part.HAIR, sprout_gap, sprout_length, stout))
+        parts.append(branches(rng, manner, low, Part.STUB, sprout_gap, sprout_length, stout))
     if rng.random() < 0.7:  # stubs of broken or young side roots
         stub_gap, stub_length = unit * log_uniform(rng, 18, 120), unit * rng.uniform(2.5, 7)
-        parts.append(_branches(rng, manner, bearing, Part.HAIR, stub_gap, stub_length, unit))
-    if rng.random() < 0.4:  # threads too thin to resolve, in tufts
+        parts.append(branches(rng, manner, bearing, Part.STUB, stub_gap, stub_length, unit))
+    if rng.random() < 0.3:  # threads too thin to resolve, in tufts
         threadlike = replace(manner, wiggle=0.3)
         tufted = bearing[wave(bearing.along / (40 * unit), bearing.strand) > rng.uniform(0, 1)]
         if len(tufted):
-            parts.append(_branches(rng, threadlike, tufted, Part.HAIR, gap(7, 6), 10 * unit, 0.4))
+            parts.append(branches(rng, threadlike, tufted, Part.THREAD, gap(7, 6), 10 * unit, 0.4))
     for _ in range(rng.choice([0, 1, 1, 2, 3])):
         stuck = _companions(rng, bearing, rng.uniform(0.05, 0.3), unit)
-        parts.append(replace(stuck, part=np.full(len(stuck), Part.HAIR, np.int8)))
+        parts.append(replace(stuck, part=np.full(len(stuck), Part.STUB, np.int8)))
     return Spheres.join(parts)

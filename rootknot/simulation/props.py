@@ -93,3 +93,19 @@ def add_props(rng: Generator, ground: Array, unit: float, crowded: bool = False)
         (x, y), radius = anywhere(), int(unit * rng.uniform(2, 9))
         cv2.circle(ground, (x, y), radius, (ground[y, x] * rng.uniform(0.6, 1.2)).tolist(), -1)
         cv2.circle(ground, (x - radius // 3, y - radius // 3), radius // 5, (0.9, 0.9, 0.9), -1)
+
+
+def add_bubbles(rng: Generator, scene: Array, on_xy: Array, unit: float) -> None:
+    """Draw bubbles over `scene` in place, most of them clinging near the points `on_xy`."""
+    lightness = float(scene[::16, ::16].mean())
+    rim = (rng.uniform(0.1, 0.5) if lightness > 0.5 else rng.uniform(0.4, 0.9),) * 3
+    typical, veil = unit * rng.uniform(1.5, 6), rng.uniform(0, 0.35)
+    drawn = scene.copy()
+    for point in rng.choice(on_xy, int(log_uniform(rng, 4, 60) * scene[..., 0].size / 4e5)):
+        radius = max(int(typical * rng.lognormal(0, 0.35)), 2)
+        x, y = (point + rng.normal(0, rng.choice([radius, 40 * unit]), 2)).astype(int).tolist()
+        cv2.circle(drawn, (x, y), radius, (0.8,) * 3, -1)
+        for image in (scene, drawn):
+            cv2.circle(image, (x, y), radius, rim, 1 + radius // 6)
+            cv2.circle(image, (x - radius // 3, y - radius // 3), radius // 4, (1.0,) * 3, -1)
+    cv2.addWeighted(scene, 1 - veil, drawn, veil, 0, scene)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from rootknot.arrays import Array
+from rootknot.simulation.hairs import hair_cover
 from rootknot.simulation.noise import blurred, field, log_uniform, sometimes, wave
 from rootknot.simulation.spheres import SPACING, Part, Spheres
 
@@ -21,6 +22,15 @@ _AGES = np.array(
         (0.34, 0.21, 0.13),
         (0.16, 0.11, 0.08),
     ]
+)
+_SEEDS = np.array(
+    [
+        *[(0.8, 0.58, 0.28), (0.85, 0.65, 0.25), (0.7, 0.5, 0.3), (0.82, 0.72, 0.42)],
+        *[(0.72, 0.72, 0.3), (0.58, 0.66, 0.25), (0.42, 0.32, 0.16), (0.88, 0.82, 0.6)],
+    ]
+)
+_BEADS = np.array(
+    [(0.9, 0.75, 0.2), (0.2, 0.55, 0.45), (0.2, 0.4, 0.75), (0.9, 0.9, 0.88), (0.45, 0.65, 0.25)]
 )
 
 
@@ -48,18 +58,28 @@ def _albedo(rng: Generator, s: Spheres, unit: float, age: float) -> Array:
         [0, rng.normal(0, 0.5), -age * rng.uniform(0.3, 0.9)], p=[0.28, 0.4, 0.32]
     )
     own_tone = rng.uniform(0, 0.5) * wave(s.gall * 3.0, 5.0)
+    if rng.random() < 0.09:  # some or all have rotted black
+        rotten = wave(s.gall * 3.0, 9.0) > rng.uniform(-2, 0.5)
+        own_tone += rotten * (rng.uniform(4.6, 6) - age - gall_tone)
     ages += np.minimum(1.5 * s.swelling, 1) * (gall_tone + own_tone)
     colour = np.column_stack([np.interp(ages, range(len(_AGES)), c) for c in _AGES.T])
     grey = colour.mean(1, keepdims=True)
     colour = (grey + (colour - grey) * rng.uniform(0.55, 1.35)) * rng.normal(1, 0.035, 3)
     stem = s.part == Part.STEM
     shoot = rng.choice([(0.5, 0.62, 0.25), (0.75, 0.78, 0.5), (0.5, 0.25, 0.2), (0.7, 0.6, 0.4)])
+    if (s.part == Part.SEED).any() and rng.random() < 0.7:
+        shoot = rng.choice([(0.45, 0.65, 0.15), (0.72, 0.76, 0.35), (0.88, 0.88, 0.65)])
     green = np.clip(s.along[stem] / s.radius[stem] / 6 - 0.4, 0, 1)[:, None]
-    colour[stem] += green * (shoot - colour[stem]) * rng.choice([0.2, 1])
+    colour[stem] += green * (shoot - colour[stem]) * rng.choice([0.2, 1, 1])
     scars = wave(s.along[stem] / s.radius[stem] * rng.uniform(0.7, 4), s.strand[stem])
     colour[stem] *= 1 + sometimes(rng, 0.7, 0.05, 0.25) * scars[:, None]
     colour[s.part == Part.SOIL] = np.array([0.3, 0.23, 0.17]) * rng.uniform(0.25, 1.3)
-    colour[s.part == Part.PERLITE] = np.array([0.95, 0.96, 0.98]) * rng.uniform(0.8, 1.05)
+    stained = np.array([1, 0.96, 0.86]) ** sometimes(rng, 0.6, 0, 1.2)
+    colour[s.part == Part.PERLITE] = np.array([0.96, 0.97, 0.99]) * stained * rng.uniform(0.85, 1.1)
+    for part, coats in ((Part.SEED, _SEEDS), (Part.BEAD, _BEADS)):
+        own = s.strand[s.part == part, None] * 5 + [0, 0, 0.2]
+        coat = rng.choice(coats) * rng.lognormal(0, 0.06, 3)
+        colour[s.part == part] = coat * np.exp(rng.uniform(0.02, 0.15) * wave(own, 3.0))
     albedo: Array = np.clip(colour, 0.02, 1).astype(np.float32)
     return albedo
 
@@ -106,7 +126,8 @@ def shade(
     swelling, grainy = per_pixel(s.swelling), per_pixel(s.part >= Part.SOIL)
     grain = max(unit * log_uniform(rng, 0.6, 2.2), 1.2)
     rough = log_uniform(rng, 0.02, 0.25) * (1 + sometimes(rng, 0.35, 0, 1.5) * swelling)
-    rough += 0.3 * grainy
+    rough += rng.uniform(0.05, 0.35) * grainy
+    rough *= per_pixel(np.where(np.isin(s.part, (Part.SEED, Part.BEAD)), 0.3, 1))
     nx = ahead * cos - across * sin + rough * wave(x / grain, y / grain)
     ny = ahead * sin + across * cos + rough * wave(x / grain + 40, y / grain + 70)
     dents, dent = sometimes(rng, 0.6, 0.05, 0.3), unit * rng.uniform(2.5, 5)
@@ -115,7 +136,7 @@ def shade(
     nz = np.sqrt(np.maximum(1 - nx**2 - ny**2, 0.02))
     azimuth, tilt = rng.uniform(0, 2 * np.pi), rng.uniform(0, 0.9)
     lx, ly = float(np.cos(azimuth) * np.sin(tilt)), float(np.sin(azimuth) * np.sin(tilt))
-    diffuse = rng.uniform(0.15, 0.8)
+    diffuse = rng.uniform(0.15, 0.8) if rng.random() < 0.88 else rng.uniform(0, 0.15)
     light = 1.05 - diffuse + diffuse * np.maximum(nx * lx + ny * ly + nz * float(np.cos(tilt)), 0)
 
     streaks = wave(along / (grain * log_uniform(rng, 0.7, 9)), across * radius / grain * 1.5)
@@ -146,8 +167,11 @@ def shade(
     return Layer(cv2.merge(channels), alpha, (lx, ly))
 
 
-def lay_on(rng: Generator, ground: Array, layer: Layer, unit: float) -> Array:
-    """Roots on a ground, with their shadow and the water that webs their forks."""
+def lay_on(rng: Generator, ground: Array, layer: Layer, unit: float, hairy: float) -> Array:
+    """Roots on a ground, with their shadow and the water that webs their forks.
+
+    `hairy` is the chance that root hairs show.
+    """
     # Nothing alive is as smooth as a row of spheres: ripple the outlines.
     size, amount = unit * rng.uniform(2.5, 5), log_uniform(rng, 0.02, 0.1)
     rows, columns = np.indices(layer.alpha.shape, np.float32)
@@ -162,6 +186,10 @@ def lay_on(rng: Generator, ground: Array, layer: Layer, unit: float) -> Array:
         film = np.clip((around - 0.42) * 6, 0, 1) * wet * (1 - alpha)
         colour = colour + blurred(colour, sigma) * (film / (around + 1e-3) * 0.85)[..., None]
         alpha = alpha + film
+    if rng.random() < hairy:
+        hair = hair_cover(rng, alpha, unit) * (1 - rng.uniform(0.3, 1) * alpha)
+        tone = (rng.uniform(0.6, 0.95) * np.array([1, 0.97, 0.9])).astype(np.float32)
+        colour, alpha = colour + hair[..., None] * (tone - colour), alpha + hair * (1 - alpha)
     lift = unit * log_uniform(rng, 1, 10)
     shift = np.array([[1, 0, -lift * layer.light_xy[0]], [0, 1, -lift * layer.light_xy[1]]])
     shadow = cv2.warpAffine(blurred(alpha, lift * rng.uniform(0.3, 1)), shift, alpha.shape[::-1])

@@ -16,10 +16,13 @@ class Part(IntEnum):
     MAIN = 0
     LATERAL = 1
     FINE = 2
-    HAIR = 3
-    STEM = 4
-    SOIL = 5
-    PERLITE = 6
+    STUB = 3  # and other roots that bear no galls
+    THREAD = 4  # too thin to resolve, and no part of the root's length
+    STEM = 5
+    SEED = 6
+    BEAD = 7
+    SOIL = 8
+    PERLITE = 9
 
 
 @dataclass

@@ -13,7 +13,7 @@ from rootknot.simulation.noise import log_uniform
 from rootknot.training.examples import COVER_STRIDE, Example
 
 _SMALLEST = 8.0  # pixels across; a smaller gall cannot be told from a kink
-_ROOT_MAPS = 3  # channels of a root's cover; any other map is only moved
+_ROOT_MAPS = 4  # channels of a root's cover; any other map is only moved
 _MOSTLY_IN, _PARTLY_IN = 0.5, 0.25  # shares of a gall and of a leaf that a crop must show
 
 
@@ -148,6 +148,7 @@ def random_crop(rng: Generator, example: Example, side: int, how: Augmentation) 
         )
         cover = cv2.resize(cover, (side // CELL, side // CELL), interpolation=cv2.INTER_AREA)
         cover[..., 2] += cover[..., 0] * np.log2(zoom)
+        cover[..., 3] *= CELL / zoom  # in cell widths
     elif example.cover.size:
         cover = _warp(example.cover, size_wh, linear / CELL, centre, side // CELL, 0)
 

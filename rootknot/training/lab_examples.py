@@ -30,7 +30,8 @@ def _cover(finding: Finding, boxes_xyxy: Array) -> Array:
     root = np.maximum(cells[..., 0], galls)
     # Unboxed swelling may be fused galls, so it is neither taught nor untaught.
     galls[(cells[..., 1] > 0.25) & (galls == 0)] = np.nan
-    return np.dstack([root, galls, np.where(cells[..., 0] > 0.1, root * cells[..., 2], np.nan)])
+    widths = np.where(cells[..., 0] > 0.1, root * cells[..., 2], np.nan)
+    return np.dstack([root, galls, widths, np.full_like(root, np.nan)])
 
 
 def save_lab_examples(

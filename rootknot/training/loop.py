@@ -14,7 +14,7 @@ from torch import nn
 
 from rootknot.files import atomically
 from rootknot.training.batches import Batch, Source, draw_batch
-from rootknot.training.optimisers import Method, Optimiser
+from rootknot.training.optimisers import Method, optimisers
 
 _SAVE_EVERY_S = 45
 _FEWEST_FOR_NORM = 8  # crops in a batch; the statistics of fewer would mislead batch norm
@@ -52,16 +52,21 @@ class Progress:
     loss: float = 0.0
 
 
-def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
+def _fastest_dtype(device: torch.device) -> torch.dtype:
     """bfloat16 doubles the speed where the hardware has it, and is far slower elsewhere."""
     if device.type == "cuda":
         fast = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         fast = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16) if fast else nullcontext()
+    return torch.bfloat16 if fast else torch.float32
 
 
-def _follow(average: nn.Module, network: nn.Module, step: int) -> None:
+def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
+    dtype = _fastest_dtype(device)
+    return nullcontext() if dtype == torch.float32 else torch.autocast(device.type, dtype)
+
+
+def _update_ema(average: nn.Module, network: nn.Module, step: int) -> None:
     share = max(1 / 300, 8 / (step + 8))
     for mean, value in zip(
         average.state_dict().values(), network.state_dict().values(), strict=True
@@ -82,8 +87,9 @@ def fit(
     """Train `network`, going on from `checkpoint`. It ends on the CPU, with averaged weights."""
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     loss_of.to(device)
-    average, optimiser = copy.deepcopy(network), Optimiser(network, plan.method)
-    stateful: list[nn.Module | torch.optim.Optimizer] = [average, network, *optimiser.parts]
+    average = copy.deepcopy(network)
+    updaters = optimisers(network, plan.method, _fastest_dtype(device))
+    stateful: list[nn.Module | torch.optim.Optimizer] = [average, network, *updaters]
     now = Progress()
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=device, weights_only=True)
@@ -113,8 +119,11 @@ def fit(
             network.zero_grad()
             loss.backward()
             if nn.utils.clip_grad_norm_(network.parameters(), 10).isfinite():
-                optimiser.step(plan.rate_at(now.step, now.done))
-                _follow(average, network, now.step)
+                for updater in updaters:
+                    for group in updater.param_groups:
+                        group["lr"] = plan.rate_at(now.step, now.done)
+                    updater.step()
+                _update_ema(average, network, now.step)
                 now.loss += (loss.item() - now.loss) * max(0.02, 1 / (now.step + 1))
             now.step += 1
             now.seconds += time.monotonic() - started

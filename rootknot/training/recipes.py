@@ -44,7 +44,11 @@ def new_design(examples: Sequence[Example], additions: Additions, width: float =
         weights = np.sqrt(sizes.prod(1), dtype=float)
         anchors = kmeans_anchors(rng, rng.choice(sizes, 10_000, p=weights / weights.sum()))
     return GallDesign(
-        anchors_wh=anchors, width=width, cbam=additions.attention, coordinate=additions.attention
+        anchors_wh=anchors,
+        width=width,
+        cbam=additions.attention,
+        coordinate=additions.attention,
+        maps=5,
     )
 
 
