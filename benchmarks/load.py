@@ -53,7 +53,9 @@ def largest(roots: Path, scratch: Path) -> None:
         for number, suffix in enumerate(("jpg", "jpg", "jpg", "tif")):
             photo.resize((12248, 8165 + number)).save(scans / f"{number}.{suffix}")
         side = int(np.ceil(np.sqrt(1.1 * GALLS / true["galls"])))
-        Image.fromarray(np.tile(photo, (side, side, 1))).save(scratch / "many.jpg", quality=92)
+        Image.fromarray(np.tile(np.asarray(photo), (side, side, 1))).save(
+            scratch / "many.jpg", quality=92
+        )
     report("a 100 MP JPEG", "count", scans / "0.jpg", "-o", scratch / "scan-out")
     report("three of them and a TIFF", "count", scans, "-o", scratch / "scans-out")
     name = f"{side**2} copies of a root in one photo, with {side**2 * true['galls']} galls"

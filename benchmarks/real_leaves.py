@@ -12,7 +12,6 @@ from pathlib import Path
 import pandas as pd
 
 import rootknot
-from rootknot.pipeline.evaluating import evaluate
 
 FINDINGS = {"downy": "downy_mildew", "powdery": "powdery_mildew", "healthy": "healthy"}
 
@@ -24,8 +23,11 @@ def main(real: Path, model: str, out: Path) -> None:
     right = plants["main_finding"] == plants["cultivar"].map(FINDINGS)
     for label, own in right.groupby(plants["cultivar"]):
         print(f"{label}: {own.sum()} of {len(own)} right ({own.mean():.0%})")
-    outcome = evaluate(real / "plantdoc/test", out / "plantdoc", model=model, labels=["*=healthy"])
+    outcome = rootknot.evaluate(
+        real / "plantdoc/test", out / "plantdoc", model=model, labels=["*=healthy"]
+    )
     scores = outcome.evaluation
+    assert scores.boxes is not None
     print(
         f"PlantDoc, {scores.plants} photos: mAP50 {scores.boxes.map50_any_class:.3f} for any leaf"
     )

@@ -6,39 +6,42 @@ python benchmarks/speed.py FOLDER
 import os
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
 from timing import PHOTOS, rendered, report, run
 
-from rootknot.detection.model_file import load_model
+from rootknot.assays import GALLS
+from rootknot.detection.predictor import Predictor, prediction_key
 from rootknot.files import digest_of
-from rootknot.pipeline.measuring import result_key
-from rootknot.pipeline.reviewing import Review
+from rootknot.models.model_file import load_model
+from rootknot.photos.decoding import read_photo
 from rootknot.results.corrections import Edits
-from rootknot.results.result import PhotoResult, Root
 from rootknot.results.store import Store
 from rootknot.review.app import create_app
+from rootknot.review.backend import Review
 from rootknot.review.updater import Updater
 
 PLANTS, CULTIVARS = 2000, 400
 
 
-def _detected_trial(folder: Path) -> None:
-    """Stand-in photos of 2 MB, with stored results of up to 400 galls."""
-    rng, key = np.random.default_rng(0), result_key(load_model("galls"), None)
+def _detected_trial(folder: Path, roots: Path) -> None:
+    """Makes stand-in photos of 2 MB, each with the stored prediction of one of `roots`."""
+    predict = Predictor(GALLS.detector, load_model("galls"), "cpu")
+    predictions = [predict(read_photo(path)).dump() for path in sorted(roots.glob("*.jpg"))]
+    rng, key = np.random.default_rng(0), prediction_key(load_model("galls"), None)
     (folder / "photos").mkdir(parents=True)
-    sheet, means = ["plant,cultivar,block"], np.exp(rng.uniform(0, np.log(400), CULTIVARS))
+    sheet = ["plant,cultivar,block,root weight,Pi,eggs,egg masses"]
     for plant in range(PLANTS):
         path = folder / "photos" / f"P{plant}.jpg"
         Image.new("RGB", (8, 8)).save(path, comment=str(plant))
         os.truncate(path, 2_000_000)
-        corners = rng.uniform(0, 1700, (rng.poisson(means[plant % CULTIVARS]), 2)).round(1)
-        rows = [(x, y, x + 20, y + 20, 0.8, 0) for x, y in corners]
-        root = Root(scale=1, area=3e5, galled_area=300 * len(rows))
-        result = PhotoResult(width=2592, height=1728, rows=rows, threshold=0.5, root=root, flags=[])
-        result.save(Store(folder / "out").result_file(digest_of(path), key))
-        sheet.append(f"P{plant},C{plant % CULTIVARS},{plant // CULTIVARS}")
+        file = Store(folder / "out").prediction_file(digest_of(path), key)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(predictions[rng.integers(len(predictions))])
+        numbers = f"{rng.uniform(5, 20):.1f},5000,{rng.integers(50_000)},{rng.integers(200)}"
+        sheet.append(f"P{plant},C{plant % CULTIVARS},{plant // CULTIVARS},{numbers}")
     (folder / "sheet.csv").write_text("\n".join(sheet))
 
 
@@ -46,7 +49,7 @@ def _review(name: str, out: Path) -> None:
     """What the page asks its server for, as it opens and after an edit."""
     client = create_app(Review(out), Updater(list)).test_client()
 
-    def ask(what: str, path: str, method: str = "GET", **content: object) -> dict:
+    def ask(what: str, path: str, method: str = "GET", **content: object) -> Any:
         started = time.perf_counter()
         answer = client.open(f"/api/{path}", method=method, json=content)
         assert answer.status_code == 200, answer.text
@@ -75,7 +78,7 @@ def main(folder: Path, out: Path) -> None:
     report(f"train for 6 s, {PHOTOS} photos", "train", roots, "-o", out / "m", "--minutes", 0.1)
     report("simulate, 4 photos", "simulate", out / "simulated", "-n", 4)
     _review(f"{PHOTOS} photos", out / "count")
-    _detected_trial(trial := out / "trial")
+    _detected_trial(trial := out / "trial", roots)
     arguments = trial / "photos", "-o", trial / "out", "--sheet", trial / "sheet.csv"
     name = f"scoring {PLANTS} detected plants of {CULTIVARS} cultivars"
     report(name, "count", *arguments, "--check", "C0", "--no-overlays")

@@ -1,4 +1,4 @@
-"""How much a count changes when its photo is resized, turned or flipped.
+"""How much a count changes with its photo's orientation and size, and with the processor.
 
 python benchmarks/stability.py PHOTOS... [--model NAME]
 """
@@ -6,41 +6,41 @@ python benchmarks/stability.py PHOTOS... [--model NAME]
 import argparse
 from pathlib import Path
 
-import cv2
-import numpy as np
 import pandas as pd
+from measuring import Measurer
 
-from rootknot.detection.model_file import load_model
-from rootknot.detection.resizing import resized
 from rootknot.evaluation.counts import RELATIVE_ABOVE
+from rootknot.parallel import parallel_map, quietly
 from rootknot.photos.decoding import read_photo
-from rootknot.photos.finding import find_photos
-from rootknot.pipeline.measuring import Measurer
-
-CHANGES = {
-    "enlarged": lambda rgb: resized(rgb, 2),
-    "shrunk": lambda rgb: resized(rgb, 0.75),
-    "turned": lambda rgb: cv2.rotate(rgb, cv2.ROTATE_90_CLOCKWISE),
-    "flipped": lambda rgb: cv2.flip(rgb, 1),
-}
+from rootknot.photos.finding import PhotoFile, find_photos
+from rootknot.photos.orientation import oriented
+from rootknot.photos.resizing import resized
 
 
 def main(photos: list[Path], model: str) -> None:
-    measure, rows = Measurer(load_model(model), "cpu"), {}
-    for photo in find_photos(photos).photos:
+    usual, in_float32 = Measurer(model), Measurer(model, bfloat16=False)
+
+    def row(photo: PhotoFile) -> dict[str, object]:
         rgb = read_photo(photo.path)
-        rows[photo.name] = {"as_taken": len(measure(rgb).counted)}
-        for name, change in CHANGES.items():
-            if name == "enlarged" or rgb.shape[:2] == (1728, 2592):
-                rows[photo.name][name] = len(measure(change(rgb)).counted)
-    table = pd.DataFrame.from_dict(rows, orient="index")
-    print(table.to_string())
-    counts = table.pop("as_taken")
-    change, many = table.sub(counts, axis=0).abs(), counts > RELATIVE_ABOVE
-    shares = 100 * change[many].div(counts[many], axis=0).to_numpy()
-    print(f"Above {RELATIVE_ABOVE} galls ({many.sum()} photos), the change in %:", end=" ")
-    print(f"mean {np.nanmean(shares):.1f}, most {np.nanmax(shares):.1f}")
-    print(f"On the other {(~many).sum()}, the largest change: {change[~many].max(axis=None)} galls")
+        counts = pd.Series([usual(oriented(rgb, turn)).values["galls"] for turn in range(1, 9)])
+        return {
+            "photo": photo.name,
+            "galls": counts[0],
+            "turned": counts.std() / max(counts.mean(), 1),
+            "enlarged": abs(usual(resized(rgb, 2)).values["galls"] / max(counts[0], 1) - 1),
+            "float32": abs(in_float32(rgb).values["galls"] / max(counts[0], 1) - 1),
+        }
+
+    table = pd.DataFrame(parallel_map(row, find_photos(photos).photos, "", quietly, lambda _: 0.5))
+    print(table.round(3).to_string(index=False))
+    many = table[table["galls"] > RELATIVE_ABOVE]
+    changes = {
+        "turned": "SD over 8 orientations",
+        "enlarged": "Enlarged twice",
+        "float32": "In float32",
+    }
+    for name, words in changes.items():
+        print(f"{words}, of {len(many)}: mean {many[name].mean():.1%}, most {many[name].max():.1%}")
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def main(folder: Path, scratch: Path) -> None:
         tried = {runtime: peer.count(file, photos) for runtime, file in exported.items()}
         for runtime, (whole, under_way) in tried.items():
             print(f"{network} on {runtime}: {whole:.3f} s per photo, {under_way:.3f} under way")
-        fastest = min(tried, key=tried.get)
+        fastest = min(tried, key=tried.__getitem__)
         rounds = [
             (
                 *peer.count(exported[fastest], photos),

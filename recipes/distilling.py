@@ -1,6 +1,7 @@
 """Teach a network from a stronger one: its feature maps as well as its answers."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -21,7 +22,7 @@ def widths(network: Network) -> list[int]:
     return [level.shape[1] for level in network.eval().features(blank)]
 
 
-class Pupil(nn.Module):
+class Student(nn.Module):
     """A network with 1×1 heads that guess a teacher's features. They serve only in training."""
 
     def __init__(self, network: Network, teacher_widths: Sequence[int]) -> None:
@@ -38,8 +39,8 @@ class Pupil(nn.Module):
 
 def halved(teacher: YoloV5) -> YoloV5:
     """Half as wide, starting from every second channel of the teacher."""
-    pupil, known = YoloV5(teacher.anchors_wh.view(-1, 2).tolist(), 0.5), teacher.state_dict()
-    for name, value in pupil.state_dict().items():
+    student, known = YoloV5(teacher.anchors_wh.view(-1, 2).tolist(), 0.5), teacher.state_dict()
+    for name, value in student.state_dict().items():
         value.copy_(
             known[name][
                 tuple(
@@ -48,7 +49,7 @@ def halved(teacher: YoloV5) -> YoloV5:
                 )
             ]
         )
-    return pupil
+    return student
 
 
 def _divergence(logits: Tensor, taught: Tensor) -> Tensor:
@@ -63,7 +64,7 @@ class GallImitation(nn.Module):
 
     def __init__(self, teacher: YoloV5) -> None:
         super().__init__()
-        self.teacher = teacher.eval().to(memory_format=torch.channels_last)
+        self.teacher = teacher.eval().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.labelled = GallLoss(teacher.anchors_wh)
 
     def forward(self, outputs: tuple[Logits, list[Tensor]], batch: Batch) -> Tensor:
@@ -71,36 +72,39 @@ class GallImitation(nn.Module):
         with torch.no_grad(), mixed_precision(batch.rgb.device):
             pyramid = self.teacher.features(batch.rgb)
             taught = self.teacher.predict(pyramid)
-        total, mass = 0.0, 0.0
+        total = mass = taught.root_map.new_zeros(())
         for own, other in zip(logits.levels, taught.levels, strict=True):
             theirs = other[..., 4].sigmoid()
             # Only cells that either network suspects can change a count.
             weight = torch.maximum(theirs, own[..., 4].sigmoid().detach())
-            total += 6 * (_divergence(own[..., 4], other[..., 4]) * weight).sum()
+            total = total + 6 * (_divergence(own[..., 4], other[..., 4]) * weight).sum()
             apart = (own[..., :4].sigmoid() - other[..., :4].sigmoid()).abs().sum(-1)
-            total += 2 * (apart * theirs**2).sum()
-            mass += (theirs**2).sum()
-        root = taught.cover[:, 0].sigmoid()
-        cover = 8 * _divergence(logits.cover[:, :2], taught.cover[:, :2]).mean()
-        cover += (
-            0.5 * ((logits.cover[:, 2] - taught.cover[:, 2]).abs() * root).sum() / (root.sum() + 1)
+            total = total + 2 * (apart * theirs**2).sum()
+            mass = mass + (theirs**2).sum()
+        root = taught.root_map[:, 0].sigmoid()
+        root_map = 8 * _divergence(logits.root_map[:, :2], taught.root_map[:, :2]).mean()
+        root_map += (
+            0.5
+            * ((logits.root_map[:, 2] - taught.root_map[:, 2]).abs() * root).sum()
+            / (root.sum() + 1)
         )
         features = sum(
             share * (1 - cosine_similarity(guess, level).float()).mean()
             for share, guess, level in zip((3, 1.5, 0.5), guesses, pyramid, strict=True)
         )
         answers = total / mass.clamp(min=batch.judged.numel() / 80)
-        return answers + cover + features + 0.3 * self.labelled(logits, batch)
+        loss: Tensor = answers + root_map + features + 0.3 * self.labelled(logits, batch)
+        return loss
 
 
 class LeafImitation(LeafLoss):
-    """The labels, and the teacher's features that came with the batch as its `cover`."""
+    """The labels, and the teacher's features that came with the batch as its `maps`."""
 
-    def forward(self, outputs: tuple, batch: Batch) -> Tensor:
+    def forward(self, outputs: Any, batch: Batch) -> Tensor:
         logits, guesses = outputs
         total = super().forward(logits, batch)
         for share, guess, stride in zip((0.7, 2, 1), guesses, STRIDES, strict=True):
-            taught = avg_pool2d(batch.cover, stride // STRIDES[0])
+            taught = avg_pool2d(batch.maps, stride // STRIDES[0])
             known = taught.any(1)
             apart = 1 - cosine_similarity(guess.float(), taught)
             total += share * (apart * known).sum() / known.sum().clamp(min=1)

@@ -16,17 +16,19 @@ from gall_data import MAKERS, SIDE, rendered
 from making import examples, show
 
 from rootknot.detection.boxes import Detections
-from rootknot.detection.detector import FAINTEST
-from rootknot.detection.devices import choose_device
-from rootknot.detection.merging import suppress
+from rootknot.detection.merging import weighted_nms
 from rootknot.evaluation.boxes import box_scores, match
+from rootknot.models.devices import choose_device
 from rootknot.networks.network import Decoded
 from rootknot.networks.yolov5 import YoloV5
 from rootknot.simulation.roots import close_up
+from rootknot.thresholds import DETECTION
 from rootknot.training.augment import Augmentation
 from rootknot.training.batches import Source
+from rootknot.training.gall_loss import GallLoss
+from rootknot.training.gall_recipe import gall_design
 from rootknot.training.loop import Phase, Plan, fit
-from rootknot.training.recipes import Additions, loss_for, new_design
+from rootknot.training.recipe import Additions
 
 TEST_STREAM, TEST_SCENES = 6_000_000, 100
 
@@ -39,16 +41,26 @@ def main(real: Path, work: Path, steps: int, width: float, variants: list[str], 
     for variant in variants:
         additions = Additions(*(letter in variant for letter in "CMS"))
         torch.manual_seed(seed)
-        network = YoloV5(**new_design(train, additions, width).model_dump())
+        network = YoloV5(**gall_design(train, additions, width).model_dump())
         checkpoint = work / "ablation" / f"{variant}-{width}-{steps}-{seed}.pt"
-        fit(network, loss_for(network, additions.siou), sources, plan, checkpoint, device, show)
+        fit(
+            network,
+            GallLoss(network.anchors_wh, additions.siou),
+            sources,
+            plan,
+            checkpoint,
+            device,
+            show,
+        )
         matched = []
         for scene in tests:
             with torch.no_grad():
                 outputs = Decoded(network)(torch.from_numpy(scene.rgb)[None])
             boxes, scores = (output[0].numpy() for output in outputs[:2])
-            found = suppress(Detections(boxes, scores.max(1), scores.argmax(1)).above(FAINTEST))
-            matched.append(match(found, scene.boxes_xyxy, scene.doubtful_xyxy))
+            found = weighted_nms(
+                Detections(boxes, scores.max(1), scores.argmax(1)).above(DETECTION.min_confidence)
+            )
+            matched.append(match(found, scene.boxes_xyxy, scene.ignore_xyxy))
         print(variant, box_scores([matched], 0.5), flush=True)
 
 

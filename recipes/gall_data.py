@@ -5,15 +5,16 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from making import Maker
 from numpy.random import Generator
 from real_roots import maize, perlite, rapeseed
 
 from rootknot.arrays import Array
-from rootknot.simulation import camera, grounds
+from rootknot.simulation import backgrounds, camera
 from rootknot.simulation.leaves import leafy
 from rootknot.simulation.noise import log_uniform, sometimes
 from rootknot.simulation.props import add_props
-from rootknot.simulation.roots import close_up, seedling_rows, whole_plant
+from rootknot.simulation.roots import close_up, knotted_crown, seedling_rows, whole_plant
 from rootknot.simulation.scene import Scene
 
 SIDE = 640
@@ -26,7 +27,7 @@ def _files(folder: Path, pattern: str) -> list[Path]:
 
 def _pick(rng: Generator, folder: Path, pattern: str) -> Array:
     files = _files(folder, pattern)
-    return cv2.imread(str(files[rng.integers(len(files))]), cv2.IMREAD_COLOR_RGB)
+    return np.asarray(cv2.imread(str(files[rng.integers(len(files))]), cv2.IMREAD_COLOR_RGB))
 
 
 def _leaf_photo(rng: Generator, real: Path) -> Array:
@@ -52,9 +53,9 @@ def whole(rng: Generator, real: Path, number: int) -> Scene:
 def rootless(rng: Generator, real: Path, number: int) -> Scene:
     shape, unit = (SIDE, SIDE), log_uniform(rng, 0.5, 3)
     if rng.random() < 0.5:
-        surface = grounds.backdrop(rng, shape, _leaf_photo(rng, real))
+        surface = backgrounds.backdrop(rng, shape, _leaf_photo(rng, real))
     else:
-        surface = grounds.ground(rng, shape)
+        surface = backgrounds.background(rng, shape)
     add_props(rng, surface, unit, crowded=rng.random() < 0.6)
     return _without_root(camera.photograph(rng, surface, unit))
 
@@ -72,5 +73,19 @@ def seedlings(rng: Generator, real: Path, number: int) -> Scene:
     return seedling_rows(rng, SIDE)
 
 
+def crowns(rng: Generator, real: Path, number: int) -> Scene:
+    return knotted_crown(rng, SIDE, _leaf_photo(rng, real) if rng.random() < 0.6 else None)
+
+
 # A maker's place in this list seeds its images.
-MAKERS = [rendered, whole, rootless, maize, rapeseed, foliage, seedlings, perlite]
+MAKERS: list[Maker] = [
+    rendered,
+    whole,
+    rootless,
+    maize,
+    rapeseed,
+    foliage,
+    seedlings,
+    perlite,
+    crowns,
+]

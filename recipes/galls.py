@@ -10,18 +10,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
-from dwelling import mined
-from gall_data import MAKERS, foliage, maize, rapeseed, rendered, rootless, whole
-from making import Maker, examples, run, show
+from gall_data import MAKERS, foliage, rendered, rootless, whole
+from hard_examples import mined
+from making import Maker, arguments, examples, show
+from real_roots import maize, rapeseed
 
-from rootknot.detection.devices import choose_device
-from rootknot.detection.model_file import ModelInfo, save_model
+from rootknot.models.devices import choose_device
+from rootknot.models.model_file import ModelInfo, save_model
 from rootknot.networks.yolov5 import YoloV5
 from rootknot.training.augment import Augmentation
 from rootknot.training.batches import Source
 from rootknot.training.export import export_graph
+from rootknot.training.gall_loss import GallLoss
+from rootknot.training.gall_recipe import gall_design
 from rootknot.training.loop import Phase, Plan, fit
-from rootknot.training.recipes import Additions, loss_for, new_design
+from rootknot.training.recipe import Additions
 
 THRESHOLD = 0.45
 PROVENANCE = (
@@ -93,7 +96,7 @@ def sources_of(
 
 def rebuild(real: Path, work: Path, output: Path) -> None:
     device = torch.device(choose_device("auto"))
-    design = new_design(examples(rendered, 0, 500, real, work), Additions())
+    design = gall_design(examples(rendered, 0, 500, real, work), Additions())
     info = ModelInfo(design=design, classes=["gall"], threshold=THRESHOLD, provenance=[PROVENANCE])
     torch.manual_seed(0)
     network = YoloV5(**design.model_dump())
@@ -102,7 +105,7 @@ def rebuild(real: Path, work: Path, output: Path) -> None:
         sources = sources_of(number, network, real, work, device)
         fit(
             network,
-            loss_for(network),
+            GallLoss(network.anchors_wh),
             sources,
             current.plan,
             work / f"round-{number}/checkpoint.pt",
@@ -116,4 +119,4 @@ def rebuild(real: Path, work: Path, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    run(rebuild, __doc__)
+    rebuild(**vars(arguments(__doc__).parse_args()))

@@ -41,7 +41,7 @@ def _graft(
     roundness = rng.random()
     profile = roundness * bead + (1 - roundness) * spindle
     swell = (radius - root_radius) * profile
-    width = root_radius + swell * (1 + rng.uniform(0.02, 0.13) * field(rng, t.shape, radius * 0.8))
+    width = root_radius + swell * (1 + rng.uniform(0.02, 0.2) * field(rng, t.shape, radius * 0.8))
     u = (across - swell * np.clip(rng.normal(0, 0.35), -0.8, 0.8)) / np.maximum(width, 0.5)
     # Stretch the root's own skin over the swelling.
     inner = np.clip(u, -1, 1) * root_radius * 0.55
@@ -49,6 +49,9 @@ def _graft(
     source = half + shortened * cos - inner * sin, half + shortened * sin + inner * cos
     skin = cv2.remap(patch, np.dstack(source).astype(np.float32), None, cv2.INTER_LINEAR)
     skin = 0.5 * blurred(skin, max(radius / 4, 0.6)) + 0.5 * patch[half, half]
+    # Young galls are paler than their root, but as warm: perlite is white.
+    pale = np.array([1, 0.88, 0.68], np.float32) * min(1.25 * float(skin.max()), 245)
+    skin += sometimes(rng, 0.5, 0.2, 0.8) * np.maximum(pale - skin, 0)
     rim = np.clip(u**2 + 0.7 * np.minimum(t, 1) ** 2 * np.minimum(2 * profile, 1), 0, 1)
     light = 1.05 - rng.uniform(0.1, 0.45) * (1 - np.sqrt(1 - rim))
     light += (rng.normal(0, 0.1) * np.clip(u, -1, 1) + rng.normal(0.03, 0.07)) * profile
@@ -74,7 +77,7 @@ def graft_galls(rng: Generator, rgb: Array, root_mask: Array, count: int) -> Sce
         if len(boxes) == count:
             break
         root_radius = float(depth[y, x]) - 0.3
-        radius = max(root_radius * rng.uniform(1.9, 2.5), rng.lognormal(np.log(7), 0.35), 4.5)
+        radius = max(root_radius * rng.uniform(1.9, 2.5), rng.lognormal(np.log(7), 0.42), 4.5)
         length = radius * (1 + min(rng.exponential(0.35), 1.3))
         half = int(max(2 * length, 5 * root_radius + 6))
         if min(x, y) < half or x + half >= mask.shape[1] or y + half >= mask.shape[0]:
@@ -90,7 +93,7 @@ def graft_galls(rng: Generator, rgb: Array, root_mask: Array, count: int) -> Sce
         left, top, width, height = cv2.boundingRect(body.astype(np.uint8))
         boxes.append(np.array([left, top, left + width, top + height]) + [x - half, y - half] * 2)
     root = np.maximum(galled, mask)
-    # A mask cannot tell one stout root from several thin ones, so neither width nor length is known.
-    cover = np.dstack([root, galled, *[np.full_like(root, np.nan)] * 2])
+    # A mask cannot tell one stout root from several thin ones, so width and length stay unknown.
+    root_map = np.dstack([root, galled, *[np.full_like(root, np.nan)] * 2])
     galls = np.array(boxes, np.float32).reshape(-1, 4)
-    return Scene(np.clip(image, 0, 255).astype(np.uint8), galls, galls[:0], cover)
+    return Scene(np.clip(image, 0, 255).astype(np.uint8), galls, galls[:0], root_map)

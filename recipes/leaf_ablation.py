@@ -16,18 +16,19 @@ from leaf_data import plantdoc, read
 from making import examples, show
 from numpy.random import Generator
 
+from rootknot.arrays import Array
 from rootknot.detection.boxes import Detections, as_boxes
-from rootknot.detection.devices import choose_device
-from rootknot.detection.merging import suppress
+from rootknot.detection.merging import weighted_nms
 from rootknot.detection.whole import squared
-from rootknot.evaluation.boxes import BoxScores, box_scores, match
+from rootknot.evaluation.boxes import BoxScores, Matched, box_scores, match
+from rootknot.models.devices import choose_device
 from rootknot.networks.dm_yolo import DmYolo
 from rootknot.networks.network import Decoded
 from rootknot.simulation.scene import Scene
 from rootknot.training.augment import LEAF_AUGMENTATION
 from rootknot.training.batches import Source
+from rootknot.training.leaf_loss import LeafLoss
 from rootknot.training.loop import Phase, Plan, fit
-from rootknot.training.recipes import loss_for
 
 CLASSES = 30
 
@@ -37,9 +38,9 @@ def thirty_classes(rng: Generator, real: Path, number: int) -> Scene:
     return Scene(read(path), boxes, boxes[:0], class_ids=ids)
 
 
-def scored(network: DmYolo, photos: list, side: int) -> BoxScores:
+def scored(network: DmYolo, photos: list[tuple[Path, Array, Array]], side: int) -> BoxScores:
     """As is usual for mAP, a box may stand for several classes."""
-    matched = [[] for _ in range(CLASSES)]
+    matched: list[list[Matched]] = [[] for _ in range(CLASSES)]
     for path, true, ids in photos:
         square, factors = squared(read(path), side)
         with torch.no_grad():
@@ -47,7 +48,7 @@ def scored(network: DmYolo, photos: list, side: int) -> BoxScores:
         floor = max(np.sort(scores, axis=None)[-300], 0.001)
         for class_id, own in enumerate(matched):
             found = Detections(boxes / factors, scores[:, class_id], np.zeros(len(boxes), int))
-            found = suppress(found.above(floor), 0.6, 0.6)
+            found = weighted_nms(found.above(floor), 0.6, 0.6)
             own.append(match(found, true[ids == class_id], as_boxes([])))
     return box_scores(matched, 0.25)
 
@@ -74,11 +75,11 @@ def main(options: argparse.Namespace) -> None:
             network = DmYolo(CLASSES, options.size, *(letter in variant for letter in "MEA"))
             checkpoint = options.work / "ablation" / f"{variant}-{budget}-{fold}.pt"
             sources = [Source(train, 1, LEAF_AUGMENTATION)]
-            fit(network, loss_for(network), sources, plan, checkpoint, device, show)
+            fit(network, LeafLoss(), sources, plan, checkpoint, device, show)
             results.append(scored(network, test, options.side))
             print(variant, results[-1], flush=True)
         if len(results) > 1:
-            map50 = [result.map50 for result in results]
+            map50 = [result.map50 or 0 for result in results]
             print(f"{variant}: mAP50 {np.mean(map50):.3f} ± {np.std(map50, ddof=1):.3f} (SD)")
 
 

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from repainting import leaf_mask, repaint, spots_of
 
 from rootknot.arrays import Array
-from rootknot.simulation import camera, grounds
+from rootknot.simulation import backgrounds, camera
 from rootknot.simulation.leaves import CLASSES, leafy
 from rootknot.simulation.props import add_props
 from rootknot.simulation.roots import close_up
@@ -44,7 +44,7 @@ def plantdoc(real: Path, split: str) -> list[tuple[Path, Array, Array]]:
 
 
 def read(path: Path) -> Array:
-    return cv2.imread(str(path), cv2.IMREAD_COLOR_RGB)
+    return np.asarray(cv2.imread(str(path), cv2.IMREAD_COLOR_RGB))
 
 
 @cache
@@ -117,7 +117,9 @@ def rendered(rng: Generator, real: Path, number: int) -> Scene:
 def filling(rng: Generator, real: Path, number: int) -> Scene:
     """A leaf so near that its edge is out of the frame."""
     while True:
-        scene = (repainted, repainted, rendered, squash)[number % 4](rng, real, rng.integers(9999))
+        scene = (repainted, repainted, rendered, squash)[number % 4](
+            rng, real, int(rng.integers(9999))
+        )
         sizes = scene.boxes_xyxy[:, 2:] - scene.boxes_xyxy[:, :2]
         if len(large := np.flatnonzero(sizes.min(1) > 240)):
             break
@@ -127,6 +129,7 @@ def filling(rng: Generator, real: Path, number: int) -> Scene:
     part = cv2.getRectSubPix(scene.rgb, size.tolist(), middle.tolist())
     rgb = cv2.resize(part, (LEAF_SPAN, LEAF_SPAN), interpolation=cv2.INTER_CUBIC)
     box = np.array([[0, 0, LEAF_SPAN, LEAF_SPAN]], np.float32)
+    assert scene.class_ids is not None
     return Scene(rgb, box, box[:0], class_ids=scene.class_ids[[leaf]])
 
 
@@ -137,12 +140,16 @@ def leafless(rng: Generator, real: Path, number: int) -> Scene:
         roots = sorted((real / "clean/train").iterdir())
         rgb = cv2.resize(read(roots[rng.integers(len(roots))]), shape, interpolation=cv2.INTER_AREA)
     elif draw < 0.45:
-        ground = grounds.ground(rng, shape, str(rng.choice(["cloth", "paper", "tray", "bench"])))
-        rgb = close_up(rng, LEAF_SPAN, (ground.clip(0, 1) * 255).astype(np.uint8)).rgb
+        background = backgrounds.background(
+            rng, shape, str(rng.choice(["cloth", "paper", "tray", "bench"]))
+        )
+        rgb = close_up(rng, LEAF_SPAN, (background.clip(0, 1) * 255).astype(np.uint8)).rgb
     elif draw < 0.8:
-        ground = grounds.ground(rng, shape, str(rng.choice(["cloth", "paper", "tray", "bench"])))
-        add_props(rng, ground, 0.7)
-        rgb = camera.photograph(rng, ground, 1)
+        background = backgrounds.background(
+            rng, shape, str(rng.choice(["cloth", "paper", "tray", "bench"]))
+        )
+        add_props(rng, background, 0.7)
+        rgb = camera.photograph(rng, background, 1)
     else:
         rgb = camera.photograph(rng, np.full((*shape, 3), rng.random(3), np.float32), 1)
     nothing = np.zeros((0, 4), np.float32)

@@ -41,4 +41,4 @@ def seen_by_teacher(real: Path, work: Path, device: torch.device) -> Array:
         main = features @ (axes * variances**-0.25)[:, -CHANNELS:]
         with atomically(file) as stream:
             np.save(stream, main.unflatten(1, (_CELLS, _CELLS)).half().numpy())
-    return np.load(file)
+    return np.asarray(np.load(file))

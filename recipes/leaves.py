@@ -10,14 +10,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from distilling import LeafImitation, Pupil
+from distilling import LeafImitation, Student
 from leaf_data import as_labelled, filling, leafless, plantdoc, rendered, repainted, squash
 from leaf_teacher import CHANNELS, seen_by_teacher
-from making import examples, run, show
+from making import arguments, examples, show
 
-from rootknot.detection.devices import choose_device
-from rootknot.detection.model_file import LeafDesign, ModelInfo, save_model
-from rootknot.detection.torch_network import new_network
+from rootknot.models.devices import choose_device
+from rootknot.models.model_file import LeafDesign, ModelInfo, save_model
+from rootknot.models.torch_network import new_network
 from rootknot.simulation.leaves import CLASSES
 from rootknot.training.augment import LEAF_AUGMENTATION
 from rootknot.training.batches import Source
@@ -55,15 +55,15 @@ def rebuild(real: Path, work: Path, output: Path) -> None:
     seen, unseen = seen_by_teacher(real, work, device), np.zeros((1, 1, CHANNELS), np.float32)
     for stream, (maker, (count, share)) in enumerate(data.items()):
         found = [
-            replace(example, cover=seen[n % len(seen)] if maker is as_labelled else unseen)
+            replace(example, maps=seen[n % len(seen)] if maker is as_labelled else unseen)
             for n, example in enumerate(examples(maker, 100 + stream, count, real, work))
         ]
         sources.append(Source(found, share, LEAF_AUGMENTATION))
     torch.manual_seed(0)
-    pupil = Pupil(new_network(INFO), [CHANNELS] * 3)
-    fit(pupil, LeafImitation(), sources, PLAN, work / "checkpoint.pt", device, show)
-    save_model(output, INFO, export_graph(pupil.network, INFO.side))
+    student = Student(new_network(INFO), [CHANNELS] * 3)
+    fit(student, LeafImitation(), sources, PLAN, work / "checkpoint.pt", device, show)
+    save_model(output, INFO, export_graph(student.network, INFO.side))
 
 
 if __name__ == "__main__":
-    run(rebuild, __doc__)
+    rebuild(**vars(arguments(__doc__).parse_args()))

@@ -44,9 +44,10 @@ def show(progress: Progress) -> None:
         print(f"step {progress.step}, {progress.done:.0%}, loss {progress.loss:.3f}", flush=True)
 
 
-def run(rebuild: Callable[[Path, Path, Path], None], description: str) -> None:
+def arguments(description: str | None) -> argparse.ArgumentParser:
+    """The arguments that every recipe takes."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("real", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("-o", "--output", type=Path, required=True)
-    rebuild(**vars(parser.parse_args()))
+    return parser

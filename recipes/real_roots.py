@@ -50,7 +50,7 @@ def _grafted(rng: Generator, root: RealRoot, zoom: float, most: int) -> Scene:
     count = int(most * rng.uniform(0.2, 1)) if rng.random() < 0.8 else 0
     scene = graft_galls(rng, moved(root.rgb), moved(root.mask.astype(np.uint8) * 255) > 127, count)
     if root.length is not None:
-        scene.cover[..., 3] = moved(root.length).clip(0) / zoom
+        scene.root_map[..., 3] = moved(root.length).clip(0) / zoom
     return scene
 
 
@@ -83,7 +83,9 @@ def _perlite(path: Path) -> RealRoot:
     rgb = _read(path)[250:, :PERLITE_TRAINED_TO]
     red, _, blue = cv2.split(cv2.GaussianBlur(rgb, (0, 0), 0.6).astype(np.int16))
     lumps = cv2.morphologyEx((blue > 165).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3)))
-    return RealRoot(rgb, (red > 135) & (red - blue > 35) & (cv2.dilate(lumps, np.ones((3, 3))) == 0))
+    return RealRoot(
+        rgb, (red > 135) & (red - blue > 35) & (cv2.dilate(lumps, np.ones((3, 3))) == 0)
+    )
 
 
 def maize(rng: Generator, real: Path, number: int) -> Scene:

@@ -13,9 +13,12 @@ from openpyxl import Workbook
 from openpyxl.styles import Font
 
 from rootknot.arrays import Array
+from rootknot.assays import GALLS as ROOTS
+from rootknot.assays import MILDEW
+from rootknot.commands.simulate import counts_of, labels_of
 from rootknot.labels.annotation import Label
 from rootknot.labels.writing import write_labelled
-from rootknot.pipeline.simulating import RENDERED, counts_of, labels_of
+from rootknot.photos.origins import RENDERED
 from rootknot.simulation.leaves import CLASSES, leafy
 from rootknot.simulation.roots import whole_plant
 
@@ -39,22 +42,22 @@ def roots(folder: Path) -> None:
     def render() -> Iterator[tuple[str, Array, list[Label]]]:
         for number, (subfolder, cultivar, block, treatment, galls) in enumerate(plants, 1):
             rng = np.random.default_rng([STREAM, number])
-            scene = whole_plant(rng, galls, tangle=rng.uniform(0.25, 0.55), ground="cloth")
-            plant, weight = f"{number:03}", round(float(scene.cover[..., 0].mean()) * 60, 1)
+            scene = whole_plant(rng, galls, tangle=rng.uniform(0.25, 0.55), background="cloth")
+            plant, weight = f"{number:03}", round(float(scene.root_map[..., 0].mean()) * 60, 1)
             rows.append((plant, cultivar, block, treatment, weight, None))
-            counts.append({"photo": f"{subfolder}/{plant}.jpg", **counts_of(scene)})
-            yield f"{subfolder}/{plant}", scene.rgb, labels_of(scene)
+            counts.append({"photo": f"{subfolder}/{plant}.jpg", **counts_of(scene, ROOTS)})
+            yield f"{subfolder}/{plant}", scene.rgb, labels_of(scene, ROOTS)
 
-    write_labelled(folder, render(), ["gall"], "coco", RENDERED, quality=85)
+    write_labelled(folder, render(), ["gall"], "coco", lambda _: RENDERED, quality=85)
     pd.DataFrame(counts).to_csv(folder / "true_counts.csv", index=False)
     book = Workbook()
     sheet = book.worksheets[0]
     dead = (f"{len(rows) + 1:03}", "Marketmore", 2, "mock", None, "Died; no photo")
     for row in [("A made-up trial, with rendered photos",), (), HEADER, *rows, dead]:
         sheet.append(row)
-    for cell in sheet[3]:
+    for letter, cell in zip("ABCDEF", sheet[3], strict=True):
         cell.font = Font(bold=True)
-        sheet.column_dimensions[cell.column_letter].width = 16
+        sheet.column_dimensions[letter].width = 16
     sheet.column_dimensions["A"].number_format = "@"
     book.save(folder / "trial.xlsx")
 
@@ -66,10 +69,10 @@ def leaves(folder: Path) -> None:
         for number, cultivar in enumerate(sorted([*LEAF_SHARES] * 2), 101):
             rng = np.random.default_rng([STREAM, number])
             scene = leafy(rng, (1296, 864), shares=LEAF_SHARES[cultivar], leaves=6)
-            counts.append({"photo": f"{cultivar}/{number}.jpg", **counts_of(scene)})
-            yield f"{cultivar}/{number}", scene.rgb, labels_of(scene)
+            counts.append({"photo": f"{cultivar}/{number}.jpg", **counts_of(scene, MILDEW)})
+            yield f"{cultivar}/{number}", scene.rgb, labels_of(scene, MILDEW)
 
-    write_labelled(folder, render(), CLASSES, "coco", RENDERED, quality=85)
+    write_labelled(folder, render(), CLASSES, "coco", lambda _: RENDERED, quality=85)
     pd.DataFrame(counts).to_csv(folder / "true_counts.csv", index=False)
 
 

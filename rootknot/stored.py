@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -25,9 +25,16 @@ class Record(BaseModel):
 
 
 class Stored(Record):
-    """Raise `VERSION` with any change of fields, and migrate the older form in `parse`."""
+    """A record in a file of its own. Older formats are migrated as they are read, in memory.
 
-    VERSION: ClassVar[int] = 1
+    Raise `VERSION` with any change of fields, and add a step from the older form.
+    """
+
+    VERSION: ClassVar[int] = 2
+
+    @classmethod
+    def from_version_1(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return fields
 
     def dump(self) -> bytes:
         return json.dumps({"format_version": self.VERSION, **self.model_dump(mode="json")}).encode()
@@ -41,7 +48,7 @@ class Stored(Record):
                     f"{source} has format version {version}, from a newer rootknot. "
                     "Upgrade rootknot to open it."
                 )
-            return cls.model_validate(fields)
+            return cls.model_validate(cls.from_version_1(fields) if version == 1 else fields)
         except ValidationError as error:
             raise DamagedError(f"{source} is damaged ({first_problem(error)}).") from error
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:

@@ -11,12 +11,17 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from rootknot.cli import app
-from rootknot.detection.model_file import load_model
+from rootknot.detection.boxes import Detections, as_boxes
+from rootknot.detection.prediction import Prediction, RootEvidence, pack_boxes
+from rootknot.detection.predictor import prediction_key
+from rootknot.detection.quality import Quality
+from rootknot.detection.root_map import RootMap, StoredRootMap
 from rootknot.files import digest_of
-from rootknot.pipeline.measuring import result_key
+from rootknot.models.model_file import load_model
+from rootknot.options import TrialOptions
 from rootknot.results.corrections import Edits
-from rootknot.results.result import PhotoResult, Root
 from rootknot.results.store import Store
+from rootknot.sheets.sheet import Wanted, read_sheet
 
 REPOSITORY = Path(__file__).parents[1]
 SAMPLES, SAMPLE_LEAVES = REPOSITORY / "sample_images", REPOSITORY / "sample_leaves"
@@ -45,6 +50,12 @@ def rows(path):
 
 def by(path, key):
     return {row[key]: row for row in rows(path)}
+
+
+def plants_of(path, **options):
+    """The plants of a sheet, as `count` reads them."""
+    wanted = Wanted(numbers=["root_weight", "eggs", "inoculum"])
+    return read_sheet(Path(path), TrialOptions(sheet=Path(path), **options), wanted).plants
 
 
 def snapshot(folder):
@@ -77,28 +88,40 @@ def small_root():
     return Image.open(SAMPLES / "Marketmore/011.jpg").crop((900, 600, 1540, 1080))
 
 
+SOUND = {"sharpness": 1, "brightness": 200, "burnt": 0, "matted": 0, "at_border": 0}
+SOUND |= {"longest_piece": 5000, "fullest": 0.9, "green": 0}
+FLAWS = {"blurred": {"sharpness": 0.3}, "tangled": {"matted": 0.9}, "cut_off": {"at_border": 99}}
+
+
 class Planter:
-    """Tiny photos whose detections are stored already, so that a test chooses the counts."""
+    """Tiny photos whose predictions are stored already, so that a test chooses the counts."""
 
     def __init__(self):
-        self.keys = {name: result_key(load_model(name), None) for name in ("galls", "leaves")}
+        self.keys = {name: prediction_key(load_model(name), None) for name in ("galls", "leaves")}
         self.made = 0
 
-    def _store(self, name, model, class_ids, root, flags, exif=b""):
+    def _store(self, name, model, class_ids, root, exif=b""):
         self.made += 1
         path = Path("photos", name)
         path.parent.mkdir(parents=True, exist_ok=True)
         pixels = np.random.default_rng(self.made).integers(256, size=(8, 8, 3), dtype=np.uint8)
         Image.fromarray(pixels).save(path, exif=exif)
-        boxes = [(10 * n, 0, 10 * n + 8, 8, 0.9, kind) for n, kind in enumerate(class_ids)]
-        result = PhotoResult(
-            width=9000, height=100, rows=boxes, threshold=0.5, root=root, flags=flags
-        )
-        result.save(Store(Path("out")).result_file(digest_of(path), self.keys[model]))
+        xyxy = as_boxes([(10 * n, 0, 10 * n + 8, 8) for n in range(len(class_ids))])
+        xyxy[:1] = 0, 0, 9000, 8  # over all that is galled, but for fused galls
+        boxes = pack_boxes(Detections(xyxy, np.full(len(xyxy), 0.9), np.array(class_ids, int)))
+        prediction = Prediction(width=9000, height=100, boxes=boxes, threshold=0.5, root=root)
+        prediction.save(Store(Path("out")).prediction_file(digest_of(path), self.keys[model]))
 
     def __call__(self, name, galls, flags=(), area=1e5, galled=0.0, exif=b""):
-        root = Root(scale=1, area=area, galled_area=galled * area)
-        self._store(name, "galls", [0] * galls, root, flags, exif)
+        root, swollen = np.ones((2, 100), np.float32), np.zeros((2, 100), np.float32)
+        swollen[0, : round(200 * galled)], swollen[1] = 1, "fused" in flags
+        flaws = {name: value for flag in flags for name, value in FLAWS.get(flag, {}).items()}
+        evidence = RootEvidence(
+            map=StoredRootMap.of(RootMap(root, swollen, root, (area / 200) ** 0.5)),
+            width_px=5,
+            quality=Quality(**SOUND | flaws),
+        )
+        self._store(name, "galls", [0] * galls, None if "no_root" in flags else evidence, exif)
 
     def cultivars(self, **counts):
         for cultivar, plants in counts.items():
@@ -110,8 +133,7 @@ class Planter:
         Store(Path("out")).correct(digest, name, self.keys["galls"], 0, Edits(**edits))
 
     def leaves(self, name, *counts):
-        class_ids = np.repeat(range(4), counts).tolist()
-        self._store(name, "leaves", class_ids, None, [] if class_ids else ["no_leaf"])
+        self._store(name, "leaves", np.repeat(range(4), counts).tolist(), None)
 
 
 @pytest.fixture

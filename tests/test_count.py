@@ -12,7 +12,7 @@ from conftest import SAMPLE_LEAVES, SAMPLES, by, rows, run, snapshot
 from PIL import Image, ImageEnhance, ImageFilter
 
 import rootknot
-from rootknot.simulation.grounds import ground
+from rootknot.simulation.backgrounds import background
 from rootknot.simulation.roots import whole_plant
 
 
@@ -69,7 +69,7 @@ def test_failures_get_a_row_and_no_count(small_root):
     Path("p/cut.jpg").write_bytes(Path("p/good.JPG").read_bytes()[:9000])
     Image.new("1", (15000, 14000)).save("p/vast.png")
     Image.new("RGB", (640, 400), "black").save("p/blank.jpg")
-    cloth = ground(np.random.default_rng(1), (480, 640), "cloth")
+    cloth = background(np.random.default_rng(1), (480, 640), "cloth")
     Image.fromarray((cloth.clip(0, 1) * 255).astype(np.uint8)).save("p/cloth.jpg")
     shutil.copy(SAMPLE_LEAVES / "Line-07/101.jpg", "p/leaves.jpg")
     Path("p/raw.CR2").write_bytes(b"raw")
@@ -160,9 +160,9 @@ def test_poor_photos_are_flagged_and_keep_their_count_but_not_their_class():
     ImageEnhance.Brightness(photo).enhance(4).save("p/overexposed.jpg")
     photo.resize((480, 320), Image.Resampling.LANCZOS).save("p/too_small.jpg")
     photo.crop((700, 500, 1900, 1250)).save("p/cut_off.jpg")
-    fused = whole_plant(np.random.default_rng(3), 4, tangle=0.15, ground="cloth", fused=0.8)
+    fused = whole_plant(np.random.default_rng(3), 4, tangle=0.15, background="cloth", fused=0.8)
     Image.fromarray(fused.rgb).save("p/fused.jpg")
-    mat = whole_plant(np.random.default_rng(1), 40, tangle=1.2, ground="cloth")
+    mat = whole_plant(np.random.default_rng(1), 40, tangle=1.2, background="cloth")
     Image.fromarray(mat.rgb).save("p/tangled.png", compress_level=1)
     run("count", "p", "-o", "out", "--no-overlays")
     for plant in rows("out/plants.csv"):
@@ -172,20 +172,20 @@ def test_poor_photos_are_flagged_and_keep_their_count_but_not_their_class():
 
 
 def test_a_photo_with_a_thousand_galls_has_no_cap():
-    scene = whole_plant(np.random.default_rng(5), 1300, tangle=0.7, ground="cloth")
+    scene = whole_plant(np.random.default_rng(5), 1300, tangle=0.7, background="cloth")
     Image.fromarray(scene.rgb).save("dense.jpg", quality=93)
     counted = rootknot.count("dense.jpg", overlays=False).plants["galls"][0]
-    assert 1000 < counted < 1.1 * (len(scene.boxes_xyxy) + len(scene.doubtful_xyxy))
+    assert 1000 < counted < 1.1 * (len(scene.boxes_xyxy) + len(scene.ignore_xyxy))
 
 
 def test_a_named_file_is_written_beside_the_default_folder(project):
     Path("rootknot-results").mkdir()
     Path("out").rename("rootknot-results/photos")
-    run("count", "photos", "-o", "table.csv")
+    run("count", "photos", "-o", "table.csv", "--replace")
     assert Path("table.csv").read_bytes() == Path("rootknot-results/photos/plants.csv").read_bytes()
     assert by("table.csv", "plant")["Line-07/001"]["cultivar"] == "Line-07"
     run("count", "photos", "-o", "book.xlsx")
-    assert pd.read_excel("book.xlsx", sheet_name=None).keys() >= {"Cultivars", "Plants"}
+    assert pd.read_excel("book.xlsx", None, engine="openpyxl").keys() >= {"Cultivars", "Plants"}
     message = run(
         "count", "photos", "--sheet", "photos/trial.xlsx", "-o", "photos/trial.xlsx", status=2
     )

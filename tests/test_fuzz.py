@@ -8,19 +8,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import REPOSITORY, SAMPLES
+from conftest import REPOSITORY, SAMPLES, plants_of
 from PIL import Image
 
 import rootknot
-from rootknot.detection.cpu_runtime import CpuRuntime
-from rootknot.detection.model_file import load_model
 from rootknot.errors import RootknotError
 from rootknot.labels.annotation import Label
 from rootknot.labels.writing import write_labelled
+from rootknot.models.cpu_runtime import CpuRuntime
+from rootknot.models.model_file import load_model
 from rootknot.photos.decoding import read_photo
-from rootknot.pipeline.datasets import Labelled
-from rootknot.trial.scale import load_scale
-from rootknot.trial.sheet import read_sheet
+from rootknot.runs.datasets import Labelled
+from rootknot.traits.scale import load_scale
 
 TOKENS = [
     b"",
@@ -88,17 +87,15 @@ def _refusals(path, mutants, read):
 
 def test_sheets():
     text = b"plant,cultivar,root weight,photo\n007,A,1.5,a.jpg\n008,B,2,b.jpg\n"
-    assert _refusals(Path("a.csv"), _mutants(text), read_sheet)
+    assert _refusals(Path("a.csv"), _mutants(text), plants_of)
     with zipfile.ZipFile(SAMPLES / "trial.xlsx") as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
-    assert _refusals(Path("a.xlsx"), _in_zip(members, "xl/worksheets/sheet1.xml"), read_sheet)
-    assert _refusals(
-        Path("a.xlsx"), _mutants((SAMPLES / "trial.xlsx").read_bytes(), 40), read_sheet
-    )
+    assert _refusals(Path("a.xlsx"), _in_zip(members, "xl/worksheets/sheet1.xml"), plants_of)
+    assert _refusals(Path("a.xlsx"), _mutants((SAMPLES / "trial.xlsx").read_bytes(), 40), plants_of)
 
 
 def test_scales():
-    content = (REPOSITORY / "rootknot/trial/default_scale.toml").read_bytes()
+    content = (REPOSITORY / "rootknot/assays/gall_index.toml").read_bytes()
     assert _refusals(Path("a.toml"), _mutants(content), load_scale)
 
 
@@ -156,7 +153,7 @@ def test_a_mutated_photo_keeps_its_count_or_has_none(small_root):
 
 
 @pytest.mark.parametrize(
-    ("read", "megabytes"), [(read_sheet, 10), (load_scale, 1), (load_model, 200)]
+    ("read", "megabytes"), [(plants_of, 10), (load_scale, 1), (load_model, 200)]
 )
 def test_files_over_their_limit_are_refused_unread(read, megabytes):
     with Path("vast").open("wb") as file:

@@ -36,7 +36,7 @@ def test_new_photos_names_sheets_and_checks_repeat_no_detection(project, small_r
     before = _stored()
     Path("photos/Line-07/001.jpg").rename("photos/Line-07/renamed.jpg")
     small_root.save("photos/Line-07/new.jpg")
-    run("count", "photos", "-o", "out", "--check", "Line-31")
+    run("count", "photos", "-o", "out", "--check", "Line-31", "--replace")
     after = _stored()
     assert len(after) == len(before) + 1
     assert after.items() >= before.items()
@@ -134,7 +134,7 @@ def test_a_damaged_stored_result_is_made_again(project):
 
 def test_files_of_a_newer_release_are_not_touched(project):
     file = Path("out/rootknot-data/trial.json")
-    file.write_text(json.dumps(json.loads(file.read_text()) | {"format_version": 2}))
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"format_version": 99}))
     before = snapshot("out")
     assert "Upgrade rootknot" in run("count", "photos", "-o", "out", status=2)
     assert snapshot("out") == before
@@ -154,7 +154,7 @@ def test_another_trial_is_refused_and_the_users_files_are_left(project, roots):
     assert "no photo in common" in run("count", "p", "-o", "out", status=2)
     assert "another trial, of galls" in run("leaves", "photos", "-o", "out", status=2)
     assert snapshot("out") == before
-    run("count", "photos", "-o", "out")
+    run("count", "photos", "-o", "out", "--replace")
     for name in ("out/mine.txt", "out/overlays/mine.jpg"):
         assert Path(name).read_bytes() == before[Path(name)][0]
 

@@ -15,7 +15,7 @@ from rootknot.labels.dataset import LabelledPhoto
 from rootknot.labels.splitting import split_by_plant
 from rootknot.labels.voc import voc_bytes
 from rootknot.labels.writing import write_labelled
-from rootknot.pipeline.datasets import Labelled
+from rootknot.runs.datasets import Labelled
 
 BOX = (10, 20, 40, 50)
 
@@ -53,7 +53,7 @@ def test_labelimgs_quirks_and_separate_folders():
     file.write_text(file.read_text().replace(">10<", ">10.5<"))
     (photo,) = _read().photos
     assert photo.boxes().tolist() == [[10.5, 20, 40, 50]]
-    assert len(photo.boxes(doubtful=True)) == 1
+    assert len(photo.boxes(ignore=True)) == 1
 
 
 @pytest.mark.parametrize("orientation", [5, 6, 7, 8])

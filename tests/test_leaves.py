@@ -11,8 +11,8 @@ from openpyxl import load_workbook
 from PIL import Image
 
 import rootknot
-from rootknot.detection.model_file import load_model
-from rootknot.trial.columns import LEAF_CLASSES
+from rootknot.models.model_file import load_model
+from rootknot.traits.leaf_counts import LEAF_CLASSES
 
 
 def test_the_samples_are_boxed_and_classed():

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rootknot.detection.background import lines_in
 from rootknot.detection.boxes import Detections, areas, as_boxes, intersections, ious
-from rootknot.detection.ground import lines_in
-from rootknot.detection.merging import merge_tiles, suppress
+from rootknot.detection.merging import merge_tiles, weighted_nms
 from rootknot.detection.tiling import CELL, OVERLAP, TILE, tiles_of
 
 sides = st.integers(1, 4000)
@@ -20,7 +20,7 @@ def _merged(true, width, height, rng=None, occupied=None):
         seen = seen.clip(tile.window[:2] * 2, tile.window[2:] * 2)
         seen = seen[areas(seen) > 0.1 * areas(true)]
         per_tile.append(
-            suppress(Detections(seen, np.full(len(seen), 0.8), np.zeros(len(seen), int)))
+            weighted_nms(Detections(seen, np.full(len(seen), 0.8), np.zeros(len(seen), int)))
         )
     return merge_tiles(tiles, per_tile).xyxy
 

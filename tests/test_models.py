@@ -13,9 +13,9 @@ from conftest import SAMPLE_LEAVES, run
 from onnx import numpy_helper
 from PIL import Image
 
-from rootknot.detection.cpu_runtime import CpuRuntime
-from rootknot.detection.model_file import load_model, save_model, shipped_models
-from rootknot.detection.torch_runtime import TorchRuntime
+from rootknot.models.cpu_runtime import CpuRuntime
+from rootknot.models.model_file import load_model, save_model, shipped_models
+from rootknot.models.torch_runtime import TorchRuntime
 
 GPUS = ["cuda"] * torch.cuda.is_available() + ["mps"] * torch.backends.mps.is_available()
 
@@ -35,7 +35,7 @@ def test_torch_and_openvino_agree(name, device, small_root):
         assert np.abs(ours.scores - theirs.scores)[found].mean() < 0.01
         np.testing.assert_allclose(ours.scores, theirs.scores, atol=0.15)
         np.testing.assert_allclose(ours.xyxy[found], theirs.xyxy[found], atol=2.5)
-        np.testing.assert_allclose(ours.cover, theirs.cover, atol=0.06)
+        np.testing.assert_allclose(ours.root_map, theirs.root_map, atol=0.06)
 
 
 @pytest.mark.parametrize("path", shipped_models().values(), ids=shipped_models())

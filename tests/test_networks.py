@@ -13,9 +13,9 @@ from rootknot.networks.network import Decoded
 from rootknot.networks.yolov5 import YoloV5
 from rootknot.training.anchors import STOCK_ANCHORS, kmeans_anchors
 from rootknot.training.batches import Batch
-from rootknot.training.leaf_loss import assign, distribution_focal_loss
+from rootknot.training.gall_loss import GallLoss
+from rootknot.training.leaf_loss import LeafLoss, assign, distribution_focal_loss
 from rootknot.training.overlap import ciou_loss, siou_loss
-from rootknot.training.recipes import loss_for
 
 
 def _size(module):
@@ -90,7 +90,7 @@ def _batch(boxes):
     for channel, (x0, y0, x1, y1) in enumerate(boxes):
         rgb[0, y0:y1, x0:x1, channel] = 255
     boxes, order = torch.tensor(boxes).float().reshape(-1, 4), torch.arange(len(boxes))
-    judged, cover = torch.ones(2, 12, 12, dtype=torch.bool), torch.zeros(2, 3, 12, 12)
+    judged, cover = torch.ones(2, 12, 12, dtype=torch.bool), torch.zeros(2, 4, 12, 12)
     return Batch(rgb, boxes, 0 * order, order, judged, cover)
 
 
@@ -109,7 +109,10 @@ def test_assignment_gives_each_leaf_its_own_cells_inside_it():
 def test_each_network_learns_a_box_and_takes_a_batch_without_any(make):
     torch.manual_seed(0)
     network, batch = make(), _batch([(20, 30, 70, 66)])
-    loss_of, optimiser = loss_for(network), torch.optim.Adam(network.parameters(), 0.004)
+    loss_of, optimiser = (
+        (GallLoss(network.anchors_wh) if isinstance(network, YoloV5) else LeafLoss()),
+        torch.optim.Adam(network.parameters(), 0.004),
+    )
     assert loss_of(network(batch.rgb), _batch([])).isfinite()
     for _ in range(70):
         optimiser.zero_grad()

@@ -6,14 +6,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
+import tifffile
 from conftest import REPOSITORY
 from PIL import Image, ImageOps
 
+from rootknot.detection.quality import measure_quality
+from rootknot.parallel import load_of, parallel_map, quietly
 from rootknot.photos.decoding import PhotoError, read_photo, upright_size
 from rootknot.photos.finding import find_photos
-from rootknot.photos.quality import View, measures
-from rootknot.pipeline.outputs import is_ours
-from rootknot.pipeline.progress import each, load_of, quietly
+from rootknot.runs.outputs import is_ours
 
 
 @pytest.mark.parametrize(
@@ -129,7 +130,7 @@ def test_small_photos_are_worked_on_together_and_a_large_one_alone():
         events.append(path.stem)
         return path
 
-    assert list(each(work, paths, "", quietly, load_of)) == paths
+    assert list(parallel_map(work, paths, "", quietly, load_of)) == paths
     assert events[4:6] == ["large", "large"]
 
 
@@ -137,7 +138,7 @@ def test_small_photos_are_worked_on_together_and_a_large_one_alone():
 def test_exposure_is_judged_on_the_root_at_any_width(width):
     rgb, root = np.zeros((1800, width, 3), np.uint8), np.zeros((225, -(-width // 8)))
     rgb[1600:1608], root[200] = 255, 1
-    assert measures(View(rgb, 1, root, 0 * root, 8, 8, np.zeros((0, 4))))["burnt"] == 1
+    assert measure_quality(rgb, root, 0 * root, 8).burnt == 1
 
 
 def _touch(*names):
@@ -160,3 +161,51 @@ def test_several_folders_give_their_names():
     _touch("may/A/1.jpg", "june/A/1.jpg")
     found = find_photos([Path("may"), Path("june"), Path("may")])
     assert [p.name for p in found.photos] == ["june/A/1.jpg", "may/A/1.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("convert", "options"),
+    [
+        (lambda rgb: (255 - rgb[..., 1]).astype(np.uint16) * 257, {"photometric": "miniswhite"}),
+        (lambda rgb: 255 - rgb[..., 1], {"photometric": "miniswhite", "compression": "lzw"}),
+        (lambda rgb: rgb.astype(np.uint16) * 16, {"photometric": "rgb", "tile": (64, 64)}),
+        (lambda rgb: rgb.astype(np.float32) / 255, {"photometric": "rgb", "bigtiff": True}),
+        (
+            lambda rgb: rgb.transpose(2, 0, 1),
+            {"imagej": True, "photometric": "minisblack", "metadata": {"axes": "CYX"}},
+        ),
+        (
+            lambda rgb: rgb.transpose(2, 0, 1).astype(np.uint16) * 257,
+            {"photometric": "rgb", "planarconfig": "separate", "byteorder": ">"},
+        ),
+    ],
+    ids=["white is zero", "LZW", "12 bits", "floats", "ImageJ composite", "planes"],
+)
+def test_tiffs_of_scanners_and_imagej(small_root, convert, options):
+    rgb = np.asarray(small_root)
+    tifffile.imwrite("a.tif", stored := convert(rgb), **options)
+    expected = rgb[..., [1] * 3] if stored.ndim == 2 else rgb
+    assert np.abs(read_photo(Path("a.tif")) - expected.astype(int)).max() <= 1
+
+
+def test_twelve_bit_colour_in_a_png_is_not_black(small_root):
+    cv2.imwrite("a.png", np.asarray(small_root, np.uint16)[..., ::-1] * 16)
+    assert np.abs(read_photo(Path("a.png")) - np.asarray(small_root, int)).max() <= 1
+
+
+def test_the_pages_of_a_tiff_are_not_dropped(small_root):
+    small_root.save("a.tif", save_all=True, append_images=[small_root.rotate(90)])
+    with pytest.raises(PhotoError, match="has 2 pages"):
+        read_photo(Path("a.tif"))
+
+
+def test_whatever_looks_like_a_photo_is_counted_or_named(small_root):
+    _touch("p/.IMG_7.jpg.icloud", "p/DSC1.HIF", "p/.hidden.jpg", "p/notes")
+    small_root.save("p/IMG_8", "JPEG")
+    small_root.save("p/IMG_9.jpg.crdownload", "JPEG")
+    found = find_photos([Path("p")])
+    assert [(photo.name, bool(photo.problem)) for photo in found.photos] == [
+        ("DSC1.HIF", False),
+        ("IMG_7.jpg", True),
+    ]
+    assert found.skipped == [".hidden.jpg", "IMG_8", "IMG_9.jpg.crdownload"]

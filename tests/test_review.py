@@ -15,10 +15,10 @@ from playwright.sync_api import expect, sync_playwright
 
 import rootknot
 from rootknot.detection.boxes import Detections
-from rootknot.detection.model_file import load_model, save_model
-from rootknot.pipeline.datasets import Labelled
-from rootknot.pipeline.reviewing import Review, Save
+from rootknot.models.model_file import load_model, save_model
 from rootknot.results.corrections import Correction, Edits, current_edits
+from rootknot.review.backend import Review, Save
+from rootknot.runs.datasets import Labelled
 
 PHOTO, PLANT = "Line-12/004.jpg", "004"
 SHEET = ("--sheet", "photos/trial.xlsx")
@@ -181,7 +181,7 @@ def test_a_second_tab_and_a_failed_save_are_shown(project, serve, browser):
 def test_names_are_text_and_can_be_hidden(project, serve, browser):
     name = "<img src=x onerror=alert(1)>"
     Path("sheet.csv").write_text(f"plant,cultivar\n{PLANT},{name}\n")
-    run("count", "photos", "-o", "out", "--sheet", "sheet.csv")
+    run("count", "photos", "-o", "out", "--sheet", "sheet.csv", "--replace")
     page = Tab(browser, serve()).page
     expect(page.locator("#photos li").last).to_contain_text(name)  # the flagged ones are first
     page.get_by_label("Hide names").check()
@@ -236,7 +236,9 @@ def test_corrections_survive_a_rename_a_move_and_a_new_model(project, monkeypatc
     Path("photos", PHOTO).rename("photos/Line-12/new.jpg")
     model = load_model("galls")
     save_model(Path("strict.model"), model.info.model_copy(update={"threshold": 0.75}), model.graph)
-    plants = rootknot.count("photos/Line-12", "out", model="strict.model").plants.set_index("plant")
+    plants = rootknot.count(
+        "photos/Line-12", "out", model="strict.model", replace=True
+    ).plants.set_index("plant")
     assert plants.loc["new", "galls"] == confirmed
     assert plants.loc["005", "galls"] == plants.loc["005", "model_galls"] + 1
     assert plants["reviewed"].tolist() == ["edited", "", "confirmed"]
@@ -246,7 +248,9 @@ def test_a_damaged_correction_stops_the_run(project):
     _correct(PHOTO)
     (file,) = Path("out/rootknot-data/corrections").iterdir()
     file.write_text("{")
-    assert "holds your corrections" in run("count", "photos", "-o", "out", *SHEET, status=2)
+    assert "holds your corrections" in run(
+        "count", "photos", "-o", "out", *SHEET, "--check", "Marketmore", status=2
+    )
     assert file.read_text() == "{"
 
 

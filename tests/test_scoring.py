@@ -34,7 +34,7 @@ def test_a_cultivar_is_classed_by_its_unrounded_mean_count(plant):
     assert [(name, row["rank"], row["borderline"]) for name, row in table.items()] == [
         ("Edge", "1", "yes"),
         ("Mixed", "2", "yes"),
-        ("Sure", "3", "no"),
+        ("Sure", "3", "yes"),  # the error is pooled, and Mixed makes it large
         ("Check", "4", "yes"),
     ]
     assert table["Edge"]["resistance"] == "moderately resistant"
@@ -90,9 +90,10 @@ def test_one_flagged_plant_does_not_vouch_for_a_weak_check(plant, flag, galls):
 
 
 def test_folders_of_controls_stay_out_of_the_means(plant):
-    for name, galls in {"Mi/A/1": 50, "Mj/A/1": 52, "Mock/A/1": 0, "Uninoculated/1": 0}.items():
+    counts = {"Mi/A/1": 50, "Mi/A/2": 52, "Mock/A/1": 0, "Uninoculated/1": 0, "Control/A/1": 0}
+    for name, galls in (counts | {"Mi/A/controls/1": 0}).items():
         plant(f"{name}.png", galls)
-    assert "pooled as one cultivar: A" in score()
+    assert "controls (4)" in score()
     assert {name: row["mean_galls"] for name, row in _cultivars().items()} == {"A": "51"}
 
 
@@ -147,7 +148,7 @@ classes = [
     ],
 )
 def test_a_labs_own_scale(plant, trait, classes):
-    for name, galls, galled in [("A", 14, 0.1), ("B", 15, 0.07), ("C", 200, 0.2)]:
+    for name, galls, galled in [("A", 14, 0.1), ("B", 15, 0.065), ("C", 200, 0.2)]:
         plant(f"{name}/1.png", galls, galled=galled)
     Path("scale.toml").write_text(SCALE.format(trait))
     score("--scale", "scale.toml", "--check", "C")

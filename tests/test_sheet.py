@@ -8,14 +8,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 import zxingcpp
-from conftest import by, rows, run, score
+from conftest import by, plants_of, rows, run, score
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 from PIL import Image
 
-from rootknot.trial.matching import Clues, match_to_sheet
-from rootknot.trial.sheet import Plant, read_sheet
+from rootknot.options import TrialOptions
+from rootknot.sheets.matching import match_to_sheet
+from rootknot.sheets.roster import Clues, Plant
+from rootknot.sheets.sheet import Sheet, Wanted, read_sheet
 
 CLEAN = """\
 plant,cultivar,block,root weight,height
@@ -71,7 +73,7 @@ def test_ids_stay_text_and_other_columns_carry_through(four):
 def test_variants_read_the_same(variant):
     Path("clean.csv").write_bytes(CLEAN.encode())
     Path("variant.csv").write_bytes(VARIANTS[variant].encode())
-    assert read_sheet(Path("variant.csv")).plants == read_sheet(Path("clean.csv")).plants
+    assert plants_of("variant.csv") == plants_of("clean.csv")
 
 
 def test_a_workbook_reads_as_excel_shows_it():
@@ -90,7 +92,7 @@ def test_a_workbook_reads_as_excel_shows_it():
     book.create_sheet("Read me", 0).append(["Some notes"])
     book.save("sheet.xlsx")
     Path("clean.csv").write_bytes(CLEAN.encode())
-    assert read_sheet(Path("sheet.xlsx")).plants == read_sheet(Path("clean.csv")).plants
+    assert plants_of("sheet.xlsx") == plants_of("clean.csv")
 
 
 @given(
@@ -98,7 +100,7 @@ def test_a_workbook_reads_as_excel_shows_it():
 )
 def test_any_id_survives(ids):
     Path("sheet.csv").write_text("plant;cultivar\n" + "".join(f"{id};A\n" for id in ids))
-    assert [plant.id for plant in read_sheet(Path("sheet.csv")).plants] == ids
+    assert [plant.id for plant in plants_of("sheet.csv")] == ids
 
 
 def test_another_encoding_is_named_and_can_be_given(four):
@@ -207,7 +209,7 @@ def test_letter_case_tells_genotypes_apart():
     Path("sheet.csv").write_text(
         "plant,genotype\n1,RR\n2,Rr\n3,rr\n4,Mi/Mi\n5,mi/mi\n6,CV 9\n7,cv 9"
     )
-    cultivars = [plant.cultivar for plant in read_sheet(Path("sheet.csv")).plants]
+    cultivars = [plant.cultivar for plant in plants_of("sheet.csv")]
     assert cultivars == ["RR", "Rr", "rr", "Mi/Mi", "mi/mi", "CV 9", "CV 9"]
 
 
@@ -217,7 +219,7 @@ def test_the_worksheet_that_shows_is_read_and_named():
         (book["2026"] if "2026" in book else book.create_sheet("2026")).append(row)
     book.active = 1
     book.save("sheet.xlsx")
-    sheet = read_sheet(Path("sheet.xlsx"))
+    sheet = read_sheet(Path("sheet.xlsx"), TrialOptions(), Wanted())
     assert sheet.plants[0].cultivar == "New"
     assert "worksheet '2026'" in sheet.notes[0]
 
@@ -231,15 +233,16 @@ def test_an_unmatched_piece_withholds_a_resistant_class(plant):
 
 
 def test_a_barcode_of_no_listed_plant_conflicts_with_the_name():
-    roster = match_to_sheet([Plant(id="1")], [Clues("1.jpg", barcodes=["B99"])], [])
+    roster = match_to_sheet(
+        Sheet([Plant(id="1")]), [Clues("1.jpg", barcodes=["B99"])], TrialOptions()
+    )
     assert roster.matches["1.jpg"].flags == ("conflicting_id",)
 
 
-def test_matching_is_reported_before_counting_and_a_dropped_sheet_after(four):
+def test_matching_is_reported_before_counting(four):
     message = score(sheet="plant,variety\n007,A\nlost,A\n")
     assert (
         message.index("cultivar from 'variety'")
         < message.index("(1): lost")
         < message.index("Mean galls")
     )
-    assert "used the sheet sheet.csv" in score()

@@ -9,15 +9,15 @@ from conftest import rows, run, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rootknot.detection.model_file import load_model
+from rootknot.commands.train import train
+from rootknot.models.model_file import load_model
 from rootknot.networks.yolov5 import YoloV5
-from rootknot.pipeline.training import train
 from rootknot.training.anchors import STOCK_ANCHORS
 from rootknot.training.augment import Augmentation, random_crop
 from rootknot.training.batches import Source
 from rootknot.training.examples import load_examples, save_example
+from rootknot.training.gall_loss import GallLoss
 from rootknot.training.loop import Phase, Plan, fit
-from rootknot.training.recipes import loss_for
 
 SMALL = ("--size", 800, 640)
 
@@ -26,7 +26,7 @@ def _disc():
     y, x = np.indices((300, 400))
     disc = np.hypot(x - 230.5 + 0.5, y - 120 + 0.5) < 25
     rgb, box = np.dstack([disc] * 3).astype(np.uint8) * 255, np.array([[205.5, 95, 255.5, 145]])
-    save_example(Path("disc/0"), rgb, box, box[:0], (rgb / 255).astype(np.float32))
+    save_example(Path("disc/0"), rgb, box, box[:0], (rgb[..., [0] * 4] / 255).astype(np.float32))
     return load_examples(Path("disc"))
 
 
@@ -54,7 +54,13 @@ def test_a_resumed_run_ends_with_the_same_weights(monkeypatch):
         torch.manual_seed(0)
         network = YoloV5(STOCK_ANCHORS, 0.25)
         fit(
-            network, loss_for(network), sources, plan, Path(checkpoint), torch.device("cpu"), report
+            network,
+            GallLoss(network.anchors_wh),
+            sources,
+            plan,
+            Path(checkpoint),
+            torch.device("cpu"),
+            report,
         )
         return network.state_dict()
 
@@ -89,7 +95,7 @@ def test_fine_tuning_resumes_and_gives_a_model_that_counts(monkeypatch):
     assert snapshot("d") == before
     assert sorted(path.name for path in Path().iterdir()) == ["d", "lab.model"]
     info = load_model("lab.model").info
-    assert (len(info.trained_on), len(info.provenance)) == (2, 2)
+    assert "on 2 labelled photos" in info.provenance[-1]
     assert "2 plants are left out" in run("evaluate", "d", "--model", "lab.model")
     run("count", "d", "-o", "out", "--model", "lab.model")
     assert all(int(plant["galls"]) > 5 for plant in rows("out/plants.csv"))
@@ -97,7 +103,7 @@ def test_fine_tuning_resumes_and_gives_a_model_that_counts(monkeypatch):
 
 
 def test_the_additions_switch_off_from_scratch(monkeypatch):
-    monkeypatch.setattr("rootknot.training.recipes.Phase", lambda *_: Phase(1, 96, 8))  # for speed
+    monkeypatch.setattr("rootknot.training.courses.Phase", lambda *_: Phase(1, 96, 8))  # for speed
     run("simulate", "d", "-n", 2, "--galls", 30, "--ground", "cloth", "--format", "coco", *SMALL)
     off = "--no-attention", "--no-kmeans", "--no-siou"
     run("train", "d", "-o", "plain.model", "--from", "scratch", "--minutes", 0.01, *off)

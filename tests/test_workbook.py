@@ -18,10 +18,18 @@ def _text(sheet):
     return " ".join(str(value) for row in sheet.values for value in row if value)
 
 
-def test_it_opens_on_the_ranked_cultivars_with_a_chart(project):
+def test_the_cultivars_are_ranked_and_charted(project):
     book = load_workbook("out/report.xlsx")
-    assert book.sheetnames == ["Cultivars", "Plants", "Needs attention", "Statistics", "Guide"]
-    sheet = book.active
+    assert book.sheetnames == [
+        "Table",
+        "Cultivars",
+        "Plants",
+        "Needs attention",
+        "Traits",
+        "Statistics",
+        "Guide",
+    ]
+    sheet = book["Cultivars"]
     table = _table(sheet, 3)
     assert [row["rank"].value for row in table] == [1, 2, 3, 4]
     assert len({row["resistance"].fill.start_color.rgb for row in table}) == 4

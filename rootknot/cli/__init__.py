@@ -1,4 +1,4 @@
-"""The command line. Commands import the pipeline only when they run, so `--help` is instant."""
+"""The command line. Commands import their steps only when they run, so `--help` is instant."""
 
 from typing import Annotated
 

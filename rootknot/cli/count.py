@@ -12,7 +12,7 @@ def _run(command: str, arguments: dict[str, Any]) -> None:
     from rootknot.cli import summaries, terminal
 
     with terminal.friendly_errors("Run the same command to carry on."):
-        from rootknot.pipeline import counting
+        import rootknot
 
         arguments["columns"] = options.named_columns(arguments["columns"])
         said: list[str] = []
@@ -23,7 +23,7 @@ def _run(command: str, arguments: dict[str, Any]) -> None:
             said.extend(notes)
 
         with terminal.progress_bar() as progress:
-            report = getattr(counting, command)(**arguments, progress=progress, warn=warn)
+            report = getattr(rootknot, command)(**arguments, progress=progress, warn=warn)
         summaries.show_report(report, said)
     failed = report.photos["error"].notna()
     raise Exit(2 if failed.all() else 1 if failed.any() else 0)
@@ -35,19 +35,24 @@ def count(
     sheet: options.Sheet = None,
     check: options.Check = None,
     control: options.Control = None,
+    untreated: options.Untreated = None,
+    traits: options.Traits = None,
+    rating: options.Rating = None,
     several: options.Several = None,
     id_from: options.IdFrom = "name",
     columns: options.Columns = None,
+    distinct: options.Distinct = None,
     encoding: options.Encoding = None,
     scale: options.ScaleFile = None,
     validation: Annotated[
         Path | None,
         Option(metavar="FOLDER", help="What `rootknot evaluate` wrote on your own counts."),
     ] = None,
-    model: options.ModelName = "galls",
+    model: options.ModelName = None,
     device: options.Device = "auto",
     working_scale: options.WorkingScale = None,
     overlays: options.Overlays = True,
+    replace: options.Replace = False,
 ) -> None:
     """Count galls, and grade plants and cultivars.
 
@@ -62,13 +67,18 @@ def leaves(
     sheet: options.Sheet = None,
     check: options.Check = None,
     control: options.Control = None,
+    untreated: options.Untreated = None,
+    traits: options.Traits = None,
+    rating: options.Rating = None,
     several: options.Several = None,
     id_from: options.IdFrom = "name",
     columns: options.Columns = None,
+    distinct: options.Distinct = None,
     encoding: options.Encoding = None,
-    model: options.ModelName = "leaves",
+    model: options.ModelName = None,
     device: options.Device = "auto",
     overlays: options.Overlays = True,
+    replace: options.Replace = False,
 ) -> None:
     """Count leaves with downy or powdery mildew, and compare cultivars.
 

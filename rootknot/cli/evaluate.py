@@ -18,6 +18,7 @@ def evaluate(
     counts: Annotated[
         Path | None, Option(metavar="FILE", help="A sheet of your own counts, in place of boxes.")
     ] = None,
+    rating: options.Rating = None,
     out: Annotated[
         Path | None,
         Option(
@@ -39,17 +40,18 @@ def evaluate(
     device: options.Device = "auto",
     working_scale: options.WorkingScale = None,
 ) -> None:
-    """Compare a model with your own counts, boxes or review."""
+    """Compare a model with your own counts, ratings, boxes or review."""
     from rootknot.cli import summaries, terminal
 
     with terminal.friendly_errors():
-        from rootknot.pipeline import evaluating
+        from rootknot.commands.evaluate import evaluate
 
         with terminal.progress_bar() as progress:
-            outcome = evaluating.evaluate(
+            outcome = evaluate(
                 data,
                 out,
                 counts=counts,
+                rating=rating,
                 model=model,
                 labels=labels or [],
                 several=several,
@@ -63,10 +65,12 @@ def evaluate(
     evaluation = outcome.evaluation
     terminal.show(f"Measured on {evaluation.data}.")
     summaries.show_scores([evaluation.model], [evaluation.boxes], [evaluation.counts])
+    if evaluation.ratings:
+        terminal.show(str(evaluation.ratings))
     terminal.warn(outcome.notes + outcome.problems)
-    if not evaluation.shortfall:
+    if outcome.validates:
         terminal.say(f"The model passes. Say so in reports with: --validation {outcome.out}")
-    elif evaluation.classes:  # leaves have no classes to validate
-        terminal.say(f"This is not enough to validate the model: {evaluation.shortfall}.")
+    elif outcome.shortfall and evaluation.counts:
+        terminal.say(f"This is not enough to validate the model: {outcome.shortfall}.")
     terminal.say(f"The table and the plot are in {outcome.out}.", "bold")
-    raise Exit(2 if evaluation.counts is None else 1 if outcome.problems else 0)
+    raise Exit(2 if not (evaluation.counts or evaluation.ratings) else 1 if outcome.problems else 0)

@@ -5,8 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from rootknot.cli import options
-
 
 def explain(
     photo: Annotated[Path, Argument(help="One photo.")],
@@ -19,7 +17,9 @@ def explain(
             help="A .jpg or .png (default: rootknot-results/<PHOTO>-explained.jpg).",
         ),
     ] = None,
-    model: options.ModelName = "galls",
+    model: Annotated[
+        str, Option(metavar="NAME|FILE", help="A shipped model, or your own.")
+    ] = "galls",
 ) -> None:
     """Draw a heat map (Grad-CAM) of what a model looked at.
 
@@ -28,9 +28,9 @@ def explain(
     from rootknot.cli import terminal
 
     with terminal.friendly_errors():
-        from rootknot.pipeline import explaining
+        from rootknot.commands.explain import explain
 
-        file, found = explaining.explain(photo, out, model)
+        file, found = explain(photo, out, model)
     if not found:
         terminal.warn([f"The model '{model}' detects nothing in this photo, so the map is empty."])
     terminal.say(f"Wrote {file}.", "bold")

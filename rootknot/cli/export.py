@@ -20,12 +20,12 @@ def export(
     from rootknot.cli import terminal
 
     with terminal.friendly_errors():
-        from rootknot.pipeline import exporting
+        from rootknot.commands.export import export
 
         with terminal.progress_bar() as progress:
-            written, problems = exporting.export(
-                results, folder, label_format, unconfirmed, progress
+            done = export(
+                results, folder, format=label_format, unconfirmed=unconfirmed, progress=progress
             )
-    terminal.warn(problems)
-    terminal.say(f"Wrote {written} images with their labels to {folder}.", "bold")
-    raise Exit(2 if not written else 1 if problems else 0)
+    terminal.warn(done.problems)
+    terminal.say(f"Wrote {done.images} images with their labels to {folder}.", "bold")
+    raise Exit(2 if not done.images else 1 if done.problems else 0)

@@ -21,12 +21,42 @@ Check = Annotated[str | None, Option(metavar="CULTIVAR", help="The susceptible c
 Control = Annotated[
     str | None, Option(metavar="TREATMENT", help="The treatment that was not inoculated.")
 ]
+Untreated = Annotated[
+    str | None,
+    Option(
+        metavar="TREATMENT", help="The inoculated, untreated plants to compare treatments with."
+    ),
+]
+Traits = Annotated[
+    list[str] | None,
+    Option(
+        "--trait",
+        metavar="HEADER",
+        help="Analyse this numeric column of the sheet too. Repeatable.",
+    ),
+]
+Rating = Annotated[
+    str | None, Option(metavar="HEADER", help="The sheet's column of your own ratings by eye.")
+]
+Distinct = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME", help="A name that only looks like a misspelling of another. Repeatable."
+    ),
+]
+Replace = Annotated[
+    bool,
+    Option(
+        "--replace", help="Replace the last results even if this run lacks their options or photos."
+    ),
+]
 IdFrom = Annotated[
     Literal["name", "barcode"],
     Option(case_sensitive=False, help="barcode reads a QR or bar code in each photo."),
 ]
 ModelName = Annotated[
-    str, Option(metavar="NAME|FILE", help="galls, galls-fast, leaves, or a model that you trained.")
+    str | None,
+    Option(metavar="NAME|FILE", help="galls, galls-fast, leaves, or a model that you trained."),
 ]
 Overlays = Annotated[bool, Option(help="Draw the boxes on a copy of each photo.")]
 Device = Annotated[
@@ -71,11 +101,13 @@ LabelFormat = Annotated[
 ]
 
 
-def named_columns(pairs: list[str] | None) -> dict[str, str]:
-    columns = {}
+def named_columns(pairs: list[str] | None) -> dict[str, list[str]]:
+    columns: dict[str, list[str]] = {}
     for pair in pairs or []:
         role, equals, header = pair.partition("=")
         if not equals:
             raise BadParameter(f"write ROLE=HEADER, not {pair!r}", param_hint="--column")
-        columns[role.strip().lower().replace("-", "_").replace(" ", "_")] = header
+        columns.setdefault(role.strip().lower().replace("-", "_").replace(" ", "_"), []).append(
+            header
+        )
     return columns

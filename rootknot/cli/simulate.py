@@ -16,8 +16,12 @@ def simulate(
         int | None,
         Option(min=0, max=10_000, help="Galls per plant, hidden ones too (default: varied)."),
     ] = None,
-    ground: Annotated[
-        str | None, Option(help="cloth, paper, tray, bench or foliage (default: varied).")
+    background: Annotated[
+        str | None,
+        Option(
+            "--ground",
+            help="cloth, paper, tray, bench, foliage, mesh, water, agar or backlit.",
+        ),
     ] = None,
     tangle: Annotated[
         float | None, Option(min=0, max=1.2, help="0 is sparse, 1 is matted (default: varied).")
@@ -30,19 +34,14 @@ def simulate(
     from rootknot.cli import terminal
 
     with terminal.friendly_errors():
-        from rootknot.pipeline import simulating
+        from rootknot.assays import GALLS, MILDEW
+        from rootknot.commands.simulate import simulate
+        from rootknot.simulation.scene import SceneOptions
 
         with terminal.progress_bar() as progress:
-            simulating.simulate(
-                out,
-                photos,
-                seed=seed,
-                galls=galls,
-                ground=ground,
-                tangle=tangle,
-                leaves=leaves,
-                size_wh=size,
-                label_format=label_format,
-                progress=progress,
+            assay, scene = (
+                MILDEW if leaves else GALLS,
+                SceneOptions(size, galls, background, tangle),
             )
+            simulate(out, assay, scene, photos, seed, label_format, progress)
     terminal.say(f"Rendered {photos} photos in {out}, with their labels and counts.csv.", "bold")

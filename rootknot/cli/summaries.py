@@ -14,21 +14,6 @@ if TYPE_CHECKING:
     from rootknot.reports.report import Report
 
 _MOST_ROWS, _MOST_FAILURES = 20, 10
-_COLUMNS = {
-    "plant": ("Plant", ""),
-    "cultivar": ("Cultivar", ""),
-    "treatment": ("Treatment", ""),
-    "plants": ("Plants", "g"),
-    "galls": ("Galls", "g"),
-    "gall_index": ("Index", "g"),
-    "mean_galls": ("Mean galls", ".1f"),
-    "letters": ("Group", ""),
-    "resistance": ("Class", ""),
-    "leaves": ("Leaves", "g"),
-    "downy_mildew_pct": ("Downy, %", ".0f"),
-    "powdery_mildew_pct": ("Powdery, %", ".0f"),
-    "flags": ("Flags", ""),
-}
 _BOX_ROWS = {
     "precision": ("Precision", ".3f"),
     "recall": ("Recall", ".3f"),
@@ -39,8 +24,8 @@ _BOX_ROWS = {
 }
 _COUNT_ROWS = {
     "bias": ("Count bias", "+.1f"),
-    "mean_error": ("Mean count error", ".1f"),
-    "mean_error_pct": ("Mean count error above 10, %", ".1f"),
+    "mae": ("Mean count error", ".1f"),
+    "mae_pct": ("Mean count error above 10, %", ".1f"),
     "concordance": ("Concordance (Lin)", ".3f"),
     "same_class": ("Same class", ".0%"),
 }
@@ -52,22 +37,42 @@ def _cell(value: Any, form: str = "") -> str:
 
 
 def _with_class(table: "pd.DataFrame", count: str) -> "pd.DataFrame":
-    names = table["resistance"].fillna(
-        table[count].isna().map({True: "no count", False: "withheld"})
+    names = (
+        table["resistance"].astype(object).mask(table["flags"].str.contains("treated|control"), "-")
     )
+    names = names.fillna(table[count].isna().map({True: "no count", False: "withheld"}))
     unsure = table["borderline"] == "yes" if "borderline" in table else names.isna()
     return table.assign(resistance=names.mask(unsure, names + " (borderline)"))
 
 
+def _columns(report: "Report") -> dict[str, tuple[str, str]]:
+    """The header and the number format of each column that may be shown."""
+    traits, columns = report.assay.trait_named, {}
+    for ranking in report.assay.rankings:
+        column = traits[ranking.trait].column
+        title = column.title + ", %" * (column.unit == "%")
+        columns[ranking.trait] = title, ".0f" if column.unit == "%" else "g"
+        columns.setdefault(ranking.mean_column, (f"Mean {title.lower()}", ".1f"))
+    names = {name: (name.capitalize(), "") for name in ("plant", "cultivar", "treatment", "plants")}
+    results = {
+        "gall_index": ("Index", "g"),
+        "letters": ("Group", ""),
+        "percent_control": ("Control, %", ".0f"),
+        "resistance": ("Class", ""),
+        "flags": ("Flags", ""),
+    }
+    return names | columns | results
+
+
 def show_report(report: "Report", said: Sequence[str]) -> None:
-    """Without the notes that were `said` already."""
-    subject, ranked = report.rules.subject, len(report.cultivars) > 0
+    """Shows the ranking, or else the plants, and the notes that were not `said` already."""
+    ranked, first = len(report.cultivars) > 0, report.assay.rankings[0]
     table = report.cultivars if ranked else report.plants
-    if subject == "galls":
-        table = _with_class(table, "mean_galls" if ranked else "galls")
+    if report.rules.scale:
+        table = _with_class(table, first.mean_column if ranked else first.trait)
     shown = {
         name: (header, form)
-        for name, (header, form) in _COLUMNS.items()
+        for name, (header, form) in _columns(report).items()
         if name in (report.tables.cultivars if ranked else report.tables.plants)
         and table[name].map(_cell).any()
         and (name != "flags" or not ranked)
@@ -86,9 +91,9 @@ def show_report(report: "Report", said: Sequence[str]) -> None:
     failed = report.photos.dropna(subset="error").head(_MOST_FAILURES)
     terminal.warn(f"{row.photo!s}: {row.error!s}" for row in failed.itertuples())
     terminal.warn(note for note in report.notes + report.file_notes if note not in said)
-    terminal.say(report.standing)
+    terminal.say(report.caveat)
     terminal.say(
-        f"Counted {report.photos[subject].count()} of {len(report.photos)} photos. "
+        f"Counted {report.photos[report.assay.name].count()} of {len(report.photos)} photos. "
         f"Results are in {report.out}: open report.xlsx.",
         "bold",
     )

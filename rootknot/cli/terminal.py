@@ -21,7 +21,7 @@ from rich.progress import (
 from rich.table import Column, Table
 from rich.text import Text
 
-from rootknot.errors import RootknotError
+from rootknot.errors import RootknotError, is_out_of_memory
 
 _LOG_EVERY_S = 15
 
@@ -63,10 +63,15 @@ def friendly_errors(if_stopped: str = "") -> Iterator[None]:
     except KeyboardInterrupt:
         say(f"Stopped. {if_stopped}")
         raise typer.Exit(130) from None
-    except (RootknotError, OSError, MemoryError) as error:
-        message = str(error) or "The computer has run out of memory."
-        if isinstance(error, OSError) and error.strerror:
+    except Exception as error:
+        if is_out_of_memory(error):
+            message = f"The computer has run out of memory. Close other programs. {if_stopped}"
+        elif isinstance(error, OSError) and error.strerror:
             message = f"{error.strerror}: {error.filename or 'a file'}."
+        elif isinstance(error, RootknotError | OSError):
+            message = str(error)
+        else:
+            raise
         say(f"Error: {message}", "bold red")
         raise typer.Exit(2) from None
 

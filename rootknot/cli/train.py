@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from rootknot.cli import options
-from rootknot.errors import some
+from rootknot.errors import abbreviate
 
 
 def train(
@@ -45,10 +45,10 @@ def train(
     from rootknot.cli import summaries, terminal
 
     with terminal.friendly_errors("Run the same command to carry on."):
-        from rootknot.pipeline import training
+        from rootknot.commands.train import train
 
         with terminal.progress_bar() as progress:
-            trained = training.train(
+            trained = train(
                 data,
                 out,
                 start=start,
@@ -64,12 +64,12 @@ def train(
     held_out = trained.held_out
     terminal.show(
         f"Trained on {trained.trained_on} photos. "
-        f"Tested on {len(held_out)} held-out photos: {some(held_out)}."
+        f"Tested on {len(held_out)} held-out photos: {abbreviate(held_out)}."
     )
     names = [f"Before ({trained.names[0]})", f"After ({trained.names[1]})"]
     summaries.show_scores(names, trained.boxes, trained.counts)
-    before, after = trained.counts
-    if before and (after is None or after.mean_error >= before.mean_error):
+    if not trained.improved:
         terminal.warn(["The new model counts no better. Keep the old one, or label more photos."])
-    terminal.say(f"Saved {out}. Use it by adding --model {out}", "bold")
+    advice = f" Use it by adding --model {out}" if trained.improved else ""
+    terminal.say(f"Saved {out}.{advice}", "bold")
     raise Exit(1 if trained.problems else 0)

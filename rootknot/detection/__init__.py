@@ -1,1 +1,1 @@
-"""From pixels to boxes: tiling, merging, the model file and its runtimes."""
+"""From pixels to a `Prediction`: boxes, a map of the root, and raw measures of quality."""

@@ -8,14 +8,15 @@ import numpy as np
 from rootknot.arrays import Array
 from rootknot.detection.boxes import Detections, areas, centres, contains, intersections, ious
 from rootknot.detection.tiling import Tile
+from rootknot.thresholds import DETECTION
 
-_SAME_IOU = 0.4
+_SAME_IOU = DETECTION.same_iou
 _NESTED_SHARE, _NESTED_IOU = 0.8, 0.3  # a part of a gall, boxed again inside the whole
 _VOTING_IOU = 0.6
 _CUT_MARGIN = 4  # a box this near a tile's inner edge may go on beyond it
 
 
-def suppress(
+def weighted_nms(
     found: Detections, same_iou: float = _SAME_IOU, nested_iou: float = _NESTED_IOU
 ) -> Detections:
     """Keep the surest box of each cluster, placed at the cluster's weighted mean."""

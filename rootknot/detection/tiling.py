@@ -8,10 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from rootknot.arrays import Array
+from rootknot.models.model_file import GALL_SIDE
 
-TILE = 640
+TILE = GALL_SIDE
 OVERLAP = 96
-CELL = 8  # pixels per cell of the network's cover map
+CELL = 8  # pixels per cell of the network's root map
 PADDING = 114  # the grey beyond an image's edge
 
 Window = tuple[int, int, int, int]
@@ -28,7 +29,7 @@ class Tile:
         return np.pad(rgb[y0:y1, x0:x1], ((0, below), (0, right), (0, 0)), constant_values=PADDING)
 
     def core_cells(self, origin_xy: tuple[int, int] = (0, 0)) -> tuple[slice, slice]:
-        """The core's part of a cover map that starts at `origin_xy`."""
+        """The core's part of a root map that starts at `origin_xy`."""
         x0, y0, x1, y1 = (math.ceil(v / CELL) for v in np.subtract(self.core, origin_xy * 2))
         return np.s_[y0:y1, x0:x1]
 

@@ -4,13 +4,14 @@ import numpy as np
 
 from rootknot.arrays import Array
 from rootknot.detection.boxes import Detections, areas, ious
-from rootknot.detection.detector import FAINTEST
-from rootknot.detection.merging import suppress
-from rootknot.detection.model_file import ModelInfo
-from rootknot.detection.resizing import resized_to
-from rootknot.detection.runtimes import Runtime
+from rootknot.detection.merging import weighted_nms
+from rootknot.detection.prediction import Prediction, pack_boxes
+from rootknot.models.model_file import ModelInfo
+from rootknot.models.tile_output import Runtime
+from rootknot.photos.resizing import resized_to
+from rootknot.thresholds import DETECTION
 
-_SAME_IOU, _VOTING_IOU = 0.45, 0.55
+_VOTING_IOU = 0.55
 _TURNS = 4
 
 
@@ -33,8 +34,10 @@ def _turned_back(xyxy: Array, quarters: int, side: int) -> Array:
     return xyxy
 
 
-def detect_whole(runtime: Runtime, rgb: Array, model: ModelInfo) -> Detections:
-    """One box and class per object, in the photo's pixels, down to FAINTEST.
+def predict_whole(
+    runtime: Runtime, model: ModelInfo, rgb: Array, resize_factor: float | None = None
+) -> Prediction:
+    """Finds one box and class per object. The network's side sets the size, not `resize_factor`.
 
     The photo is seen four ways up, which evens out chance and how the camera was held.
     """
@@ -44,12 +47,18 @@ def detect_whole(runtime: Runtime, rgb: Array, model: ModelInfo) -> Detections:
     xyxy = np.vstack([_turned_back(o.xyxy, k, side) for k, o in enumerate(outputs)]).clip(0, side)
     scores = np.vstack([output.scores for output in outputs])
     # A leaf that could be of two classes is no less a leaf.
-    likely = np.flatnonzero((scores.sum(1) >= FAINTEST / 2) & (areas(xyxy) > 1))
+    likely = np.flatnonzero((scores.sum(1) >= DETECTION.min_confidence / 2) & (areas(xyxy) > 1))
     xyxy, scores, turn = xyxy[likely], scores[likely], likely // len(outputs[0].scores)
     seen = Detections(xyxy, scores.sum(1).clip(max=1), scores.argmax(1))
-    kept = suppress(seen.above(FAINTEST), _SAME_IOU).xyxy
+    kept = weighted_nms(seen.above(DETECTION.min_confidence), DETECTION.same_leaf_iou).xyxy
     kept = kept[np.array([_leaflike(square, box) for box in kept], bool)]
     same = ious(kept, xyxy) > _VOTING_IOU
     sure = [(same * seen.confidence)[:, turn == k].max(1, initial=0) for k in range(_TURNS)]
     boxes = np.minimum(kept / factors, rgb.shape[1::-1] * 2)
-    return Detections(boxes, np.mean(sure, 0), (same @ scores * weights).argmax(1)).above(FAINTEST)
+    found = Detections(boxes, np.mean(sure, 0), (same @ scores * weights).argmax(1))
+    return Prediction(
+        width=rgb.shape[1],
+        height=rgb.shape[0],
+        boxes=pack_boxes(found.above(DETECTION.min_confidence)),
+        threshold=model.threshold,
+    )

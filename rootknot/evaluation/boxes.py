@@ -34,18 +34,18 @@ class Matched:
 
     @property
     def judged(self) -> Array:
-        """The confidence of each detection that is not on a doubtful object."""
+        """The confidence of each detection that is not on an ignored object."""
         confidence: Array = self.confidence[self.outcome[0] != _IGNORED]
         return confidence
 
 
-def match(found: Detections, true_xyxy: Array, doubtful_xyxy: Array) -> Matched:
-    """A detection on a doubtful object is neither right nor wrong, like one in a COCO crowd."""
+def match(found: Detections, true_xyxy: Array, ignore_xyxy: Array) -> Matched:
+    """Judges detections. One on an ignored object is neither right nor wrong, as in COCO."""
     found = found[np.argsort(-found.confidence, kind="stable")]
     outcome = np.full((len(_IOUS), len(found)), _MISS)
     taken = np.zeros((len(_IOUS), len(true_xyxy)), bool)
     for i, box in enumerate(found.xyxy[:, None]):
-        in_doubt = intersections(box, doubtful_xyxy).max(initial=0) / max(areas(box)[0], 1e-9)
+        in_doubt = intersections(box, ignore_xyxy).max(initial=0) / max(areas(box)[0], 1e-9)
         outcome[in_doubt >= _IOUS, i] = _IGNORED
         if len(true_xyxy):
             free = np.where(taken, 0, ious(box, true_xyxy))

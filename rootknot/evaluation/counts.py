@@ -6,32 +6,45 @@ import numpy as np
 
 from rootknot.arrays import Array
 from rootknot.stored import Record
-from rootknot.trial.scale import Scale
+from rootknot.traits.scale import Grade, Scale
 
 RELATIVE_ABOVE = 10  # galls; below it one gall is a large percentage
 
 
 class CountScores(Record):
     bias: float  # the model's count less the true one, on average
-    mean_error: float
-    mean_error_pct: float | None  # where the true count is above RELATIVE_ABOVE
+    mae: float
+    mae_pct: float | None  # where the true count is above RELATIVE_ABOVE
     concordance: float | None  # Lin's
     same_class: float | None  # share; None without a scale
 
 
-def count_scores(true: Array, counted: Array, scale: Scale | None) -> CountScores:
+class PlantCount(Record):
+    true: float
+    model: float
+    exceeded: bool = False  # the lab stopped counting at `true`
+
+    def grades(self, scale: Scale) -> tuple[Grade, Grade] | None:
+        """The true class and the model's, or None where stopping left the true class open."""
+        true = scale.grade(self.true + self.exceeded)
+        return (
+            None if self.exceeded and true != scale.classes[-1] else (true, scale.grade(self.model))
+        )
+
+
+def count_scores(plants: Sequence[PlantCount], scale: Scale | None) -> CountScores | None:
+    """Scores the agreement. A count such as >100 settles a class, and says nothing of error."""
+    if not (exact := [(plant.true, plant.model) for plant in plants if not plant.exceeded]):
+        return None
+    true, counted = np.array(exact, float).T
     error, many = counted - true, true > RELATIVE_ABOVE
     spread = true.var() + counted.var() + error.mean() ** 2
     covariance = np.mean((true - true.mean()) * (counted - counted.mean()))
-    same = (
-        [scale.grade(a) == scale.grade(b) for a, b in zip(true, counted, strict=True)]
-        if scale
-        else []
-    )
+    same = [both[0] == both[1] for plant in plants if scale and (both := plant.grades(scale))]
     return CountScores(
         bias=error.mean(),
-        mean_error=np.abs(error).mean(),
-        mean_error_pct=100 * np.abs(error[many] / true[many]).mean() if many.any() else None,
+        mae=np.abs(error).mean(),
+        mae_pct=100 * np.abs(error[many] / true[many]).mean() if many.any() else None,
         concordance=2 * covariance / spread if spread and len(true) > 1 else None,
         same_class=float(np.mean(same)) if same else None,
     )

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from rootknot.trial.scale import Scale
+from rootknot.traits.scale import Scale
 
 
 def plot_counts(file: BinaryIO, plants: pd.DataFrame, scale: Scale | None, title: str) -> None:

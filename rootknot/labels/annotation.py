@@ -22,10 +22,11 @@ def content_of(path: Path, limit_mb: float = LIMIT_MB) -> bytes:
 class Label(NamedTuple):
     xyxy: tuple[float, float, float, float]
     name: str
-    doubtful: bool = False  # VOC's `difficult`, COCO's `iscrowd`
+    ignore: bool = False  # VOC's `difficult`, COCO's `iscrowd`
 
 
 @dataclass(frozen=True)
 class Annotation:
     labels: list[Label]
     size_wh: tuple[int, int] | None  # of the image as it was labelled; (1, 1) for shares of it
+    maybe_unlabelled: bool = False  # without boxes, from a tool that lists untouched photos too

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from rootknot.errors import RootknotError, some
+from rootknot.errors import RootknotError, abbreviate
+from rootknot.labels.annotation import Label
 from rootknot.labels.dataset import Dataset
 
 
@@ -22,7 +23,7 @@ def _galls(names: Collection[str], wanted: Sequence[str], gall: str) -> dict[str
     chosen = set(map(plain, wanted))
     if chosen.difference(names) or (not chosen and len(names) > 1):
         raise RootknotError(
-            f"The labels have the classes: {some(sorted(names), 30)}. "
+            f"The labels have the classes: {abbreviate(sorted(names), 30)}. "
             "Say which of them are galls, with --label NAME for each."
         )
     return dict.fromkeys(chosen or names, gall)
@@ -38,27 +39,27 @@ def _several(
     }
     if unknown := sorted(name for name in names if meaning[name] not in classes):
         raise RootknotError(
-            f"The labels have classes that the model lacks: {some(unknown, 30)}. Say what each is "
-            f"with --label NAME=CLASS, where CLASS is one of: {', '.join(classes)}."
+            f"The labels have classes that the model lacks: {abbreviate(unknown, 30)}. Say "
+            f"what each is with --label NAME=CLASS, where CLASS is one of: "
+            f"{', '.join(classes)}."
         )
     return meaning
 
 
 def with_classes(dataset: Dataset, classes: Sequence[str], wanted: Sequence[str]) -> Dataset:
-    """`wanted` holds the `--label` options."""
+    """Renames the labels after a model's classes, as the `--label` options in `wanted` say."""
     names = names_in(dataset)
     meaning = (
         _galls(names, wanted, *classes) if len(classes) == 1 else _several(names, wanted, classes)
     )
+
+    def renamed(labels: list[Label]) -> list[Label]:
+        return [x._replace(name=meaning[plain(x.name)]) for x in labels if plain(x.name) in meaning]
+
     photos = [
         replace(
-            photo,
-            labels=[
-                label._replace(name=meaning[plain(label.name)])
-                for label in photo.labels
-                if plain(label.name) in meaning
-            ],
+            p, labels=renamed(p.labels), other_reading=p.other_reading and renamed(p.other_reading)
         )
-        for photo in dataset.photos
+        for p in dataset.photos
     ]
     return replace(dataset, photos=photos)

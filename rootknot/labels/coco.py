@@ -19,6 +19,7 @@ class _Image(BaseModel):
     file_name: str
     width: int = 0
     height: int = 0
+    labelled: bool = False  # ours, to tell a clean root from a photo that nobody looked at
 
 
 class _Object(BaseModel):
@@ -40,7 +41,7 @@ class _Dataset(BaseModel):
 
 
 def read_coco(path: Path) -> dict[str, Annotation]:
-    """By the file name that it gives each photo. Empty for JSON of another kind."""
+    """Reads each photo's labels, by its file name. There are none in JSON of another kind."""
     refuse_over(path, LIMIT_MB)
     content = path.read_bytes().removeprefix("\ufeff".encode())
     if b'"images"' not in content and b'"annotations"' not in content:
@@ -61,7 +62,9 @@ def read_coco(path: Path) -> dict[str, Annotation]:
         labels[thing.image_id].append(Label((x, y, x + width, y + height), name, thing.iscrowd))
     return {
         image.file_name.replace("\\", "/"): Annotation(
-            labels[image.id], (image.width, image.height) if image.width and image.height else None
+            labels[image.id],
+            (image.width, image.height) if image.width and image.height else None,
+            maybe_unlabelled=not (labels[image.id] or image.labelled),
         )
         for image in dataset.images
     }
@@ -71,8 +74,10 @@ def coco_bytes(photos: Mapping[str, Annotation], classes: Sequence[str]) -> byte
     images, objects = [], list[dict[str, object]]()
     for number, (name, annotation) in enumerate(photos.items(), 1):
         width, height = annotation.size_wh or (0, 0)
-        images.append({"id": number, "file_name": name, "width": width, "height": height})
-        for (x0, y0, x1, y1), label, doubtful in annotation.labels:
+        images.append(
+            {"id": number, "file_name": name, "width": width, "height": height, "labelled": True}
+        )
+        for (x0, y0, x1, y1), label, ignore in annotation.labels:
             objects.append(
                 {
                     "id": len(objects) + 1,
@@ -80,7 +85,7 @@ def coco_bytes(photos: Mapping[str, Annotation], classes: Sequence[str]) -> byte
                     "category_id": classes.index(label) + 1,
                     "bbox": [round(value, 1) for value in (x0, y0, x1 - x0, y1 - y0)],
                     "area": round((x1 - x0) * (y1 - y0), 1),
-                    "iscrowd": int(doubtful),
+                    "iscrowd": int(ignore),
                 }
             )
     categories = [{"id": number, "name": name} for number, name in enumerate(classes, 1)]

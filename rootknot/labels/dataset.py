@@ -20,13 +20,17 @@ class LabelledPhoto:
     labels: list[Label]  # in pixels of the upright photo
     plant: str | None = None
     regions: Array | None = None  # the labelled parts, or None for all of it
+    # The labels if the tool took the EXIF rotation the other way, where the file cannot tell.
+    other_reading: list[Label] | None = None
+    maybe_unlabelled: bool = False
+    from_model: bool = False  # the labels began as a model's boxes
 
-    def boxes(self, doubtful: bool = False) -> Array:
-        return as_boxes([label.xyxy for label in self.labels if label.doubtful == doubtful])
+    def boxes(self, ignore: bool = False) -> Array:
+        return as_boxes([label.xyxy for label in self.labels if label.ignore == ignore])
 
     def truth(self, classes: Sequence[str]) -> Detections:
         ids = np.array(
-            [classes.index(label.name) for label in self.labels if not label.doubtful], int
+            [classes.index(label.name) for label in self.labels if not label.ignore], int
         )
         return Detections(self.boxes(), np.ones(len(ids)), ids)
 
@@ -50,7 +54,7 @@ class LabelledPhoto:
             yield (
                 (x0, y0, x1, y1),
                 [
-                    Label(tuple(box.tolist()), label.name, label.doubtful or bool(beyond))
+                    Label(tuple(box.tolist()), label.name, label.ignore or bool(beyond))
                     for label, box, beyond in zip(self.labels, cut, outside, strict=True)
                     if min(box[2:] - box[:2]) >= 1
                 ],

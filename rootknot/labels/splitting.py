@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from rootknot.errors import RootknotError
 from rootknot.labels.dataset import LabelledPhoto
+from rootknot.photos.origins import origins_of
 
 HELD_OUT = 0.2
 _PART = re.compile(
@@ -43,7 +44,8 @@ def _plants(photos: Sequence[LabelledPhoto]) -> list[str]:
             break
     copies = defaultdict(list)
     for index, photo in enumerate(photos):
-        copies[photo.digest].append(index)
+        for origin in origins_of(photo.path, photo.digest):
+            copies[origin].append(index)
     for indices in copies.values():
         if len(same := {plants[index] for index in indices}) > 1:
             plants = [min(same) if plant in same else plant for plant in plants]
@@ -57,7 +59,12 @@ def split_by_plant(
     pairs, known = list(zip(_plants(photos), photos, strict=True)), set(seen)
     sizes = Counter(plant for plant, _ in pairs)
     fresh = sorted(
-        sizes.keys() - {plant for plant, photo in pairs if photo.digest in known},
+        sizes.keys()
+        - {
+            plant
+            for plant, photo in pairs
+            if not known.isdisjoint(origins_of(photo.path, photo.digest))
+        },
         # A plant with most of the photos is needed for training.
         key=lambda plant: (sizes[plant] > len(photos) / 2, hashlib.sha256(plant.encode()).digest()),
     )

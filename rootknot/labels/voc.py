@@ -44,7 +44,7 @@ def voc_bytes(photo: str, labels: list[Label], size_wh: tuple[int, int]) -> byte
     for label in labels:
         thing = SubElement(root, "object")
         SubElement(thing, "name").text = label.name
-        SubElement(thing, "difficult").text = str(int(label.doubtful))
+        SubElement(thing, "difficult").text = str(int(label.ignore))
         box = SubElement(thing, "bndbox")
         for edge, position in zip(_EDGES, label.xyxy, strict=True):
             SubElement(box, edge).text = str(round(position))

@@ -1,6 +1,6 @@
 """Write photos with their labels, in any of the three formats."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
@@ -27,10 +27,10 @@ def write_labelled(
     photos: Iterable[tuple[str, Array, list[Label]]],
     classes: Sequence[str],
     label_format: Format,
-    comment: str = "",
+    comment: Callable[[str], str] = lambda stem: "",
     quality: int = 93,
 ) -> int:
-    """`photos` gives a path without a suffix, pixels and labels. Returns how many it gave."""
+    """Writes `photos`, each a path without a suffix, pixels and labels. Returns their number."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise RootknotError(f"{folder} is not empty. Choose a new folder.")
     written = {}
@@ -38,12 +38,12 @@ def write_labelled(
         size_wh, name = (rgb.shape[1], rgb.shape[0]), f"{stem}.jpg"
         # Upright and without EXIF, so that every tool agrees on where the boxes are.
         with atomically(folder / name) as file:
-            Image.fromarray(rgb).save(file, "JPEG", quality=quality, comment=comment)
+            Image.fromarray(rgb).save(file, "JPEG", quality=quality, comment=comment(stem))
         written[name] = Annotation(labels, size_wh)
         if label_format == "voc":
             _write(folder / f"{stem}.xml", voc_bytes(PurePosixPath(name).name, labels, size_wh))
-        elif label_format == "yolo":  # it has no way to mark a box as doubtful
-            sure = [label for label in labels if not label.doubtful]
+        elif label_format == "yolo":  # it has no way to mark a box to be ignored
+            sure = [label for label in labels if not label.ignore]
             _write(folder / f"{stem}.txt", yolo_bytes(sure, size_wh, classes))
     if label_format == "yolo":
         _write(folder / NAMES_FILE, "".join(f"{name}\n" for name in classes).encode())

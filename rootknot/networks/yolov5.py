@@ -1,6 +1,6 @@
 """YOLOv5s-CMS (Agronomy 2022, doi 10.3390/agronomy12102555)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -12,13 +12,22 @@ from rootknot.networks.network import STRIDES, Network
 
 ANCHORS_PER_LEVEL = 3
 _OUTPUTS = 6  # x, y, w, h, object, and the paper's one class, which says nothing new
+_MAP_LINKS: list[Callable[[Tensor], Tensor]] = [
+    torch.sigmoid,
+    torch.sigmoid,
+    torch.clone,
+    nn.functional.softplus,
+    torch.sigmoid,
+]
 
 
 class Logits(NamedTuple):
     """What the losses read."""
 
     levels: list[Tensor]  # per stride: batch, anchor, row, column, output
-    cover: Tensor  # batch, (root share, gall share, log2 root width), row, column; at stride 8
+    # Batch, channel, row, column at stride 8. The channels are the root's share of the cell, the
+    # galls' share, log2 of the root's width, its length in the cell, and whether there is any.
+    root_map: Tensor
 
 
 def decode_xywh(logits: Tensor, cell_xy: Tensor, anchor_wh: Tensor, stride: int) -> Tensor:
@@ -29,7 +38,7 @@ def decode_xywh(logits: Tensor, cell_xy: Tensor, anchor_wh: Tensor, stride: int)
 
 
 class YoloV5(Network):
-    """The paper's network, and beside it a 1×1 `cover` head of ours that maps the root itself.
+    """The paper's network, and beside it a 1×1 head of ours that maps the root itself.
 
     `width` 1 is size s. With `cbam` and `coordinate` off, it is plain YOLOv5.
     """
@@ -69,7 +78,7 @@ class YoloV5(Network):
         # The paper's parameter counts show that attention feeds the last join directly.
         self.bottom_up5 = C3(c4 + (c5 if self.attention else c4), c5, shortcut=False)
         self.heads = nn.ModuleList(self._head(c) for c in (c3, c4, c5))
-        self.cover = nn.Conv2d(c3, maps, 1)
+        self.cover = nn.Conv2d(c3, maps, 1)  # stored models know the root map by this name
         anchors = torch.tensor(anchors_wh, dtype=torch.float32)
         self.register_buffer(
             "anchors_wh", anchors.view(len(STRIDES), ANCHORS_PER_LEVEL, 2), persistent=False
@@ -102,7 +111,7 @@ class YoloV5(Network):
         return Logits(levels, self.cover(pyramid[0]).float())
 
     def decode(self, logits: Logits) -> tuple[Tensor, ...]:
-        """After boxes and scores comes the cover map: batch, row, column, 3."""
+        """Gives boxes, scores, and the root map as batch, row, column, channel."""
         boxes, scores = [], []
         for level, anchors, stride in zip(logits.levels, self.anchors_wh, STRIDES, strict=True):
             rows, columns = (torch.arange(n, device=level.device) for n in level.shape[2:4])
@@ -111,6 +120,5 @@ class YoloV5(Network):
             centre, half = xywh[..., :2], xywh[..., 2:] / 2
             boxes.append(torch.cat([centre - half, centre + half], -1))
             scores.append(level[..., 4:5].sigmoid().flatten(1, 3))
-        links = (torch.sigmoid, torch.sigmoid, torch.clone, nn.functional.softplus, torch.sigmoid)
-        cover = torch.stack([f(x) for f, x in zip(links, logits.cover.unbind(1), strict=False)], 1)
-        return torch.cat(boxes, 1), torch.cat(scores, 1), cover.permute(0, 2, 3, 1)
+        maps = [link(x) for link, x in zip(_MAP_LINKS, logits.root_map.unbind(1), strict=False)]
+        return torch.cat(boxes, 1), torch.cat(scores, 1), torch.stack(maps, -1)

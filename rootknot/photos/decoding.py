@@ -9,14 +9,18 @@ import pi_heif
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from rootknot.arrays import Array
-from rootknot.errors import RootknotError
+from rootknot.errors import RootknotError, is_out_of_memory
+from rootknot.photos.depth import eight_bit, on_black
 from rootknot.photos.jpeg import upright_jpeg
+from rootknot.photos.orientation import oriented, swaps_axes
+from rootknot.photos.tiff import is_tiff, read_tiff, tiff_header
 
 LIMIT_MEGAPIXELS = 200
 _FORMATS = ["JPEG", "PNG", "TIFF", "BMP", "WEBP", "HEIF"]
+_PNG_DEPTH_AT = 24  # the byte of the header
 
 pi_heif.register_heif_opener()
-Image.MAX_IMAGE_PIXELS = None  # `opened` has its own limit
+Image.MAX_IMAGE_PIXELS = None  # we have our own limit
 
 
 class PhotoError(RootknotError):
@@ -24,55 +28,83 @@ class PhotoError(RootknotError):
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Image.Image]:
-    """The photo with only its header read. Whatever fails inside becomes a `PhotoError`."""
+def _reading(path: Path) -> Iterator[None]:
+    """Makes whatever fails inside a `PhotoError`, but for a lack of memory: that is no photo's."""
     try:
         if path.stat().st_size == 0:
             raise PhotoError("the file is empty")
-        with Image.open(path, formats=_FORMATS) as image:
-            if (megapixels := image.width * image.height / 1e6) > LIMIT_MEGAPIXELS:
-                raise PhotoError(
-                    f"{megapixels:.0f} megapixels is over the limit of {LIMIT_MEGAPIXELS}"
-                )
-            yield image
+        yield
     except PhotoError:
         raise
     except UnidentifiedImageError as error:
         raise PhotoError("not a JPEG, PNG, TIFF, BMP, WebP or HEIC photo") from error
+    except NotImplementedError as error:
+        raise PhotoError(str(error)) from error
     except Exception as error:  # decoders raise all kinds on damaged files
+        if is_out_of_memory(error) and not _is_implausible(path):
+            raise MemoryError from error
         reason = getattr(error, "strerror", None) or f"damaged: {error}"
         raise PhotoError(f"the file cannot be read ({reason})") from error
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion would clip deep grey to white."""
-    deep = np.nan_to_num(np.asarray(image, np.float32))
-    # Cameras store 10, 12 or 14 bits in 16, and floats run to 1.
-    white = next(
-        (top for top in (1, 255, 1023, 4095, 16383, 65535) if deep.max() <= top), deep.max()
-    )
-    return Image.fromarray((deep.clip(0) * (255 / white) + 0.5).astype(np.uint8))
+def _is_implausible(path: Path) -> bool:
+    """Whether so small a file can have exhausted memory only by a damaged header."""
+    return path.stat().st_size < 20_000
 
 
-def read_photo(path: Path) -> Array:
-    with opened(path) as image:
-        if image.format in ("JPEG", "MPO"):
-            orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-            if (rgb := upright_jpeg(path.read_bytes(), orientation)) is not None:
-                return rgb
-        ImageOps.exif_transpose(image, in_place=True)
-        if image.mode == "F" or image.mode.startswith("I"):
-            image = _eight_bit(image)
-        if image.has_transparency_data:  # a cut-out root goes on black cloth
-            black = Image.new("RGBA", image.size, "black")
-            image = Image.alpha_composite(black, image.convert("RGBA"))
-        return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+def _refuse_if_vast(width: int, height: int) -> None:
+    if (megapixels := width * height / 1e6) > LIMIT_MEGAPIXELS:
+        raise PhotoError(f"{megapixels:.0f} megapixels is over the limit of {LIMIT_MEGAPIXELS}")
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Image.Image]:
+    """Opens a photo, reading only its header."""
+    with _reading(path), Image.open(path, formats=_FORMATS) as image:
+        _refuse_if_vast(*image.size)
+        yield image
+
+
+def _orientation(image: Image.Image) -> int:
+    # `image.getexif()` would decode a whole PNG to look for EXIF at its end.
+    return int(Image.Image.getexif(image).get(ExifTags.Base.Orientation, 1))
 
 
 def upright_size(path: Path) -> tuple[tuple[int, int], int]:
-    """Width and height as `read_photo` gives them, and the EXIF orientation."""
+    """The width and height as `read_photo` gives them, and the EXIF orientation."""
+    with _reading(path):
+        if is_tiff(path):
+            width, height, orientation = tiff_header(path)
+            _refuse_if_vast(width, height)
+        else:
+            with opened(path) as image:
+                (width, height), orientation = image.size, _orientation(image)
+    return (height, width) if swaps_axes(orientation) else (width, height), orientation
+
+
+def _deep_png(content: bytes) -> Array:
+    """Pillow keeps only the upper byte of deep colour, in which 12 bits are nearly black."""
+    from imagecodecs import png_decode
+
+    samples = np.atleast_3d(png_decode(content))
+    colours = 3 if samples.shape[2] >= 3 else 1
+    rgb = np.repeat(eight_bit(samples[..., :colours]), 3 // colours, 2)
+    return on_black(rgb, eight_bit(samples[..., -1])) if samples.shape[2] > colours else rgb
+
+
+def read_photo(path: Path) -> Array:
+    with _reading(path):
+        if is_tiff(path):
+            upright_size(path)
+            return read_tiff(path)
     with opened(path) as image:
-        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-        # Pillow reports a TIFF's size upright already.
-        turned = orientation in (5, 6, 7, 8) and image.format != "TIFF"
-        return (image.height, image.width) if turned else image.size, orientation
+        if image.format in ("JPEG", "MPO"):
+            if (rgb := upright_jpeg(path.read_bytes(), _orientation(image))) is not None:
+                return rgb
+        elif image.format == "PNG" and (content := path.read_bytes())[_PNG_DEPTH_AT] == 16:
+            return oriented(_deep_png(content), _orientation(image))
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.has_transparency_data:
+            rgba = np.asarray(image.convert("RGBA"))
+            return on_black(rgba[..., :3], rgba[..., 3])
+        return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))

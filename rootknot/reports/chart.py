@@ -6,32 +6,37 @@ from openpyxl.chart.error_bar import ErrorBars
 from openpyxl.chart.series_factory import SeriesFactory
 from openpyxl.worksheet.worksheet import Worksheet
 
-from rootknot.trial.columns import MILDEWS, Subject
+from rootknot.reports.paper_table import heading
+from rootknot.reports.report import Report
 
 _COLOURS = ("5B8C6E", "C9A227")
 
 
 def means_chart(
-    sheet: Worksheet, columns: dict[str, int], rows: range, title: str, subject: Subject
+    sheet: Worksheet, report: Report, columns: dict[str, int], rows: range, title: str
 ) -> BarChart:
+    """Charts `rows` of the cultivar table. `columns` also says which holds the bars' `names`."""
+
     def cells(name: str) -> Reference:
         return Reference(sheet, columns[name], rows[0], columns[name], rows[-1])
 
     chart = BarChart()
-    if subject == "galls":
-        axis, errors_of, chart.legend = "Galls per plant", {"mean_galls": "se"}, None
-    else:
-        axis, errors_of = "% of leaves", {f"{name}_pct": f"{name}_se" for name in MILDEWS}
-    for (mean, error), colour in zip(errors_of.items(), _COLOURS, strict=False):
-        series = SeriesFactory(cells(mean), title=mean.removesuffix("_pct").replace("_", " "))
-        series.cat = AxDataSource(strRef=StrRef(f=str(cells("cultivar"))))
+    traits, errors = report.ranked_traits, [f"{r.prefix}se" for r in report.assay.rankings]
+    mean_columns = {ranking.trait: ranking.mean_column for ranking in report.assay.rankings}
+    axis = traits[0].column.unit
+    if len(traits) == 1:
+        axis, chart.legend = heading(traits[0]), None
+    for trait, error, colour in zip(traits, errors, _COLOURS, strict=False):
+        mean = mean_columns.get(trait.name, trait.name)
+        series = SeriesFactory(cells(mean), title=trait.column.title)
+        series.cat = AxDataSource(strRef=StrRef(f=str(cells("names"))))
         series.graphicalProperties.solidFill = colour
         if error in columns:
             bars = NumDataSource(numRef=NumRef(f=str(cells(error))))
             series.errBars = ErrorBars(errBarType="both", errValType="cust", plus=bars, minus=bars)
         chart.series.append(series)
     chart.title = title
-    chart.y_axis.title = axis + " (mean ± SE)" * any(e in columns for e in errors_of.values())
+    chart.y_axis.title = axis + " (mean ± SE)" * any(e in columns for e in errors)
     chart.title.overlay = chart.y_axis.title.overlay = False  # type: ignore[union-attr]
     chart.x_axis.delete = chart.y_axis.delete = False  # or Excel hides both axes
     chart.y_axis.scaling.min, chart.y_axis.number_format = 0, "0"

@@ -1,4 +1,4 @@
-"""Each photo with its boxes drawn."""
+"""Each photo with what was found in it drawn."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,20 +8,23 @@ import numpy as np
 from PIL import Image
 
 from rootknot.arrays import Array
-from rootknot.detection.boxes import Detections
-from rootknot.detection.resizing import resized
 from rootknot.files import atomically
+from rootknot.photos.resizing import resized
+from rootknot.results.reviewed import ReviewedResult
+from rootknot.traits.galled_area import galled_cells
 
 FOLDER = "overlays"
 _SIGNATURE = b"rootknot overlay "
 _SIDES = (1200, 4000)
-# By class. No root, leaf or usual ground is magenta.
+# By class. No root, leaf or usual background is magenta.
 _COLOURS = [(255, 40, 200), (255, 140, 26), (255, 255, 255), (157, 123, 255)]
+_ROOT, _GALLED, _CAPTION = (0, 200, 220), (255, 235, 0), [(255, 255, 255), (255, 190, 60)]
+_FINER, _GALLED_LEVEL = 3, 0.2
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def overlay_name(photo: str) -> str:
-    """Relative to the output folder. Keeping other suffixes keeps a.png and a.jpg apart."""
+    """Its path in the output folder. Keeping other suffixes keeps a.png and a.jpg apart."""
     return f"{FOLDER}/{photo}" if photo.lower().endswith(".jpg") else f"{FOLDER}/{photo}.jpg"
 
 
@@ -35,30 +38,53 @@ def stamp_of(path: Path) -> str | None:
     return comment.removeprefix(_SIGNATURE).decode() if comment.startswith(_SIGNATURE) else None
 
 
-def _label(canvas: Array, text: str, x: int, y: int, size: float, colour: Sequence[int]) -> None:
+def _label(canvas: Array, text: str, x: int, y: int, size: float, colour: Sequence[int]) -> int:
+    """Writes on a black patch, and returns the row below it."""
     weight = round(1.4 * size + 0.5)
     (width, height), _ = cv2.getTextSize(text, _FONT, size, weight)
     x = max(min(x, canvas.shape[1] - width - height), 0)
     cv2.rectangle(canvas, (x, y), (x + width + height, y + 2 * height), (0, 0, 0), cv2.FILLED)
     corner = (x + height // 2, y + 3 * height // 2)
     cv2.putText(canvas, text, corner, _FONT, size, colour, weight, cv2.LINE_AA)
+    return y + 2 * height
+
+
+def _draw_root(canvas: Array, photo: ReviewedResult, factor: float, line: int) -> None:
+    """Outlines what was taken for root, and its galled stretches. A tint would hide them."""
+    if (found := photo.root_map) is None:
+        return
+
+    def outlines(grid: Array, level: float) -> list[Array]:
+        fine = cv2.resize(grid, None, fx=_FINER, fy=_FINER) > level
+        traced = cv2.findContours(fine.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+        return [
+            np.rint((c + 0.5) * found.cell_px * factor / _FINER).astype(np.int32) for c in traced
+        ]
+
+    cv2.polylines(canvas, outlines(galled_cells(photo, found), _GALLED_LEVEL), True, _GALLED, line)
+    near_root = cv2.dilate((found.root > 0).astype(np.float32), np.ones((3, 3)))
+    cv2.polylines(canvas, outlines(near_root, 0.5), True, _ROOT, line)
 
 
 def draw_overlay(
-    path: Path, rgb: Array, found: Detections, classes: Sequence[str], caption: str, stamp: str
+    path: Path, rgb: Array, photo: ReviewedResult, caption: Sequence[str], stamp: str
 ) -> None:
-    side = max(rgb.shape[:2])
-    scale = float(np.clip(side, *_SIDES)) / side
-    canvas, size = resized(rgb, scale).copy(), side * scale / 1500
-    named = len(classes) > 1
+    """Draws a photo's boxes and root, with the lines of `caption` in its corner."""
+    side, found = max(rgb.shape[:2]), photo.boxes
+    factor = float(np.clip(side, *_SIDES)) / side
+    canvas, size = resized(rgb, factor).copy(), side * factor / 1500
+    named = len(photo.classes) > 1
     line = max(round(size), 1) * (2 if named else 1)
+    _draw_root(canvas, photo, factor, max(line // 2, 1))
     # Just outside the box, so that the line does not hide a small gall.
-    boxes = np.rint(found.xyxy * scale + np.array([-1, -1, 1, 1]) * line).astype(int)
+    boxes = np.rint(found.xyxy * factor + np.array([-1, -1, 1, 1]) * line).astype(int)
     for (x0, y0, x1, y1), class_id in zip(boxes.tolist(), found.class_id, strict=True):
         colour = _COLOURS[class_id % len(_COLOURS)]
         cv2.rectangle(canvas, (x0, y0), (x1, y1), colour, line)
         if named:
-            _label(canvas, classes[class_id], x0, y1 - round(40 * size), 0.7 * size, colour)
-    _label(canvas, caption, 0, 0, size, (255, 255, 255))
+            _label(canvas, photo.classes[class_id], x0, y1 - round(40 * size), 0.7 * size, colour)
+    top = 0
+    for text, colour in zip(caption, _CAPTION, strict=False):
+        top = _label(canvas, text, 0, top, 0.9 * size, colour) if text else top
     with atomically(path) as file:
         Image.fromarray(canvas).save(file, "JPEG", quality=88, comment=_SIGNATURE + stamp.encode())

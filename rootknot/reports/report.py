@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from rootknot.trial.columns import TABLES, Tables
-from rootknot.trial.rules import Rules
+from rootknot.analysis.doubts import classed_by
+from rootknot.analysis.rules import Rules
+from rootknot.analysis.scoring import Scores
+from rootknot.traits.trait import Trait
 
 
 @dataclass(frozen=True)
@@ -22,32 +24,60 @@ class About:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Scores):
+    """The tables of a results folder: `cultivars`, `plants`, `photos`, `traits` and `anova`."""
+
     out: Path
-    cultivars: pd.DataFrame
-    plants: pd.DataFrame
     photos: pd.DataFrame
-    statistics: pd.DataFrame
-    notes: list[str]
     rules: Rules
     about: About
-    plant_photos: list[str | None]  # the first counted photo of each row of `plants`
     file_notes: list[str] = field(default_factory=list)  # on result files that were open or edited
 
     @property
-    def tables(self) -> Tables:
-        """What each table's columns mean."""
-        return TABLES[self.rules.subject]
+    def caveat(self) -> str:
+        """How far the results can be trusted."""
+        return self.about.validation or self.assay.wording.caveat
 
     @property
-    def standing(self) -> str:
-        """How far the results can be trusted."""
-        if self.rules.subject == "leaves":
-            return (
-                "Incidence is the share of leaves with a mildew, not its severity. Other leaf "
-                "spots can be taken for mildew: use it to compare cultivars, not to diagnose."
-            )
-        return self.about.validation or (
-            "Classes are provisional: this model has not been checked against your own counts "
-            "(see `rootknot evaluate`)."
+    def ranked_traits(self) -> list[Trait]:
+        """The traits that the tests in `cultivars` are of."""
+        if self.rules.scale:
+            return [classed_by(self.assay, self.rules.scale)]
+        return [self.assay.trait_named[ranking.trait] for ranking in self.assay.rankings]
+
+    @property
+    def main_traits(self) -> list[Trait]:
+        """The traits of the table for the paper, and of the figures."""
+        present = set(self.traits["trait"])
+        return [
+            t
+            for t in self.assay.traits
+            if t.name in present and (t.main or t in self.ranked_traits)
+        ]
+
+    @property
+    def statistics(self) -> pd.DataFrame:
+        """The part of `anova` behind the tests in `cultivars`."""
+        anova = self.anova[self.anova["trait"].isin([trait.name for trait in self.ranked_traits])]
+        across = (anova["treatment"] == "all") & (not self.rules.compare_treatments)
+        anova = anova[(anova["trial"] == "all") & ~across].rename(
+            columns={"mean_square": "mean_sq"}
         )
+        names = [
+            "treatment",
+            "trait",
+            "source",
+            "df",
+            "sum_sq",
+            "mean_sq",
+            "F",
+            "p",
+            "repeatability",
+        ]
+        return anova[names].reset_index(drop=True)
+
+    def by_cultivar(self, trait: Trait) -> pd.DataFrame:
+        """The trait's rows over all trials, in step with the rows of `cultivars`."""
+        rows = self.traits[(self.traits["trait"] == trait.name) & (self.traits["trial"] == "all")]
+        entry = ["treatment", "cultivar"]
+        return self.cultivars[entry].merge(rows, "left", entry)

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from rootknot.trial.columns import Column
+from rootknot.traits.trait import Column
 
 _FORMULA_START = re.compile(r"\s*[=+\-@]")
 
@@ -21,7 +21,7 @@ def write_csv(file: BinaryIO, parts: Iterable[pd.DataFrame], columns: Mapping[st
     decimals = {
         name: column.decimals
         for name, column in columns.items()
-        if column.decimals is not None and column.scale != "p"  # a small p is not 0
+        if column.decimals is not None and column.unit != "p"  # a small p is not 0
     }
     file.write("\ufeff".encode())
     for number, part in enumerate(parts):

@@ -13,10 +13,11 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from rootknot.trial.columns import Column
+from rootknot.traits.trait import Column
 
 font = partial(Font, name="Calibri", size=11)  # the workbook's own, which a bare Font lacks
 BOLD = font(bold=True)
+WARNING = "FFF4CC"
 WRAPPED = Alignment(wrap_text=True, vertical="top")
 _NUMBER = Alignment(horizontal="right", indent=2)
 _WIDEST = 60
@@ -38,7 +39,7 @@ def put(sheet: Worksheet, row: int, column: int, value: object) -> Cell:
     return cell
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
@@ -48,14 +49,14 @@ def paragraph(sheet: Worksheet, row: int, text: str, columns: int) -> Cell:
     cell.alignment, cell.number_format = WRAPPED, "General"  # as Text, 256 letters show as ###
     sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=columns)
     room = sum(sheet.column_dimensions[get_column_letter(c + 1)].width for c in range(columns))
-    sheet.row_dimensions[row].height = 15 * math.ceil(_width(text) / room) + 3
+    sheet.row_dimensions[row].height = 15 * math.ceil(text_width(text) / room) + 3
     return cell
 
 
 def _number_format(column: Column | None, values: list[Any]) -> str | None:
     if column is None or column.decimals is None:
         return None
-    if column.scale == "p":
+    if column.unit == "p":
         return '[<0.0001]"<0.0001"_W;0.0000_W'
     whole = not column.decimals or all(pd.isna(value) or value == int(value) for value in values)
     return ("0" if whole else "0." + "0" * column.decimals) + "_W"  # _W leaves a letter's space
@@ -75,14 +76,14 @@ def put_table(
             header.alignment = _NUMBER
             widest = len(f"{np.nanmax(np.array([0, *values], float)):.0f}{form[-8:]}")
         else:
-            widest = max((_width(str(value)) for value in values if pd.notna(value)), default=0)
+            widest = max((text_width(str(value)) for value in values if pd.notna(value)), default=0)
         for row, value in enumerate(values, top + 1):
             cell = put(sheet, row, number, value)
             if form:
                 cell.number_format = form
             elif widest > _WIDEST:
                 cell.alignment = WRAPPED
-        width = min(max(_width(name) + 5, widest + 2, 9), _WIDEST)
+        width = min(max(text_width(name) + 5, widest + 2, 9), _WIDEST)
         sheet.column_dimensions[get_column_letter(number)].width = width
     return numbers
 

@@ -1,1 +1,1 @@
-"""What is stored about each photo: the model's result and the user's corrections."""
+"""Stored predictions, and the user's corrections to them."""

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from rootknot.arrays import Array
 from rootknot.detection.boxes import Detections, as_boxes, centred_in, centres, contains, ious
+from rootknot.photos.orientation import oriented_boxes
 from rootknot.stored import Record, Stored
 
 _SAME_IOU = 0.3
@@ -87,3 +88,19 @@ def current_edits(correction: Correction, counted: Detections, key: str) -> Edit
     drawn = as_boxes([box.xyxy for box in kept if box.confidence is None])
     fresh = fresh[~np.asarray(contains(fresh.xyxy, centres(drawn)).any(0))]
     return edits.model_copy(update={"boxes": kept + boxes_of(fresh)})
+
+
+def turned(correction: Correction, orientation: int, size_wh: tuple[int, int]) -> Correction:
+    """The correction on its picture, once an EXIF orientation has turned that to `size_wh`."""
+
+    def moved(rectangles: Sequence[Rectangle]) -> list[Rectangle]:
+        return list(map(tuple, oriented_boxes(as_boxes(rectangles), orientation, size_wh).tolist()))
+
+    edits = correction.edits
+    boxes = zip(edits.boxes, moved([box.xyxy for box in edits.boxes]), strict=True)
+    changes = {
+        "boxes": [box.model_copy(update={"xyxy": xyxy}) for box, xyxy in boxes],
+        "removed": moved(edits.removed),
+        "regions": moved(edits.regions),
+    }
+    return correction.model_copy(update={"edits": edits.model_copy(update=changes)})

@@ -1,16 +1,16 @@
 """The folder of stored results and corrections inside an output folder."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
+from rootknot.detection.prediction import Prediction
 from rootknot.errors import RootknotError
 from rootknot.files import PARTIAL_PATTERN, exclusively
 from rootknot.results.corrections import Correction, Edits
-from rootknot.results.result import PhotoResult
 from rootknot.stored import DamagedError, Stored
 
 FOLDER = "rootknot-data"
@@ -26,7 +26,7 @@ class Barcodes(Stored):
 
 @dataclass(frozen=True)
 class Store:
-    """Files are named by the photo's content, so they outlive renames and moves."""
+    """The stored files of a results folder, each named by its photo's content."""
 
     out: Path
 
@@ -35,10 +35,14 @@ class Store:
         return self.out / FOLDER
 
     @property
-    def trial_file(self) -> Path:
+    def manifest_file(self) -> Path:
         return self.folder / "trial.json"
 
-    def result_file(self, digest: str, key: str) -> Path:
+    @property
+    def ledger_file(self) -> Path:
+        return self.folder / "written.json"
+
+    def prediction_file(self, digest: str, key: str) -> Path:
         return self.folder / "detections" / key / f"{digest}.json"
 
     def barcode_file(self, digest: str) -> Path:
@@ -47,9 +51,23 @@ class Store:
     def _correction_file(self, digest: str) -> Path:
         return self.folder / "corrections" / f"{digest}.json"
 
-    def result(self, digest: str, key: str) -> PhotoResult | None:
-        file = self.result_file(digest, key)
-        return PhotoResult.load(file) if file.exists() else None
+    def prediction(self, digest: str, key: str) -> Prediction | None:
+        file = self.prediction_file(digest, key)
+        return Prediction.load(file) if file.exists() else None
+
+    def has_prediction(self, digest: str, key: str) -> bool:
+        """Whether a prediction is stored. Raises `DamagedError` if any part of it is damaged."""
+        if prediction := self.prediction(digest, key):
+            prediction.unpack()
+        return prediction is not None
+
+    def with_thumbnail(self, digest: str) -> Prediction | None:
+        """Any model's prediction of a photo, if it has a thumbnail."""
+        for file in self.folder.glob(f"detections/*/{digest}.json"):
+            with suppress(DamagedError):
+                if (prediction := Prediction.load(file)).thumbnail:
+                    return prediction
+        return None
 
     def correction(self, digest: str) -> Correction | None:
         file = self._correction_file(digest)
@@ -61,19 +79,24 @@ class Store:
                 "Restore it from a backup, or delete it and review that photo again."
             ) from error
 
-    def adopt(self, other: "Store", digests: Iterable[str]) -> int:
-        """Copy the corrections that `other` has of these photos and we lack. Returns how many."""
-        adopted = 0
-        for digest in digests:
-            if not self.correction(digest) and (correction := other.correction(digest)):
-                correction.save(self._correction_file(digest))
-                adopted += 1
-        return adopted
+    def adopt(self, digest: str, correction: Correction) -> None:
+        """Takes over a correction that was made on another file of the same picture."""
+        with FileLock(self.folder / "corrections.lock"):
+            if (before := self.correction(digest)) != correction:
+                revision = max(correction.revision, before.revision + 1 if before else 0)
+                correction.model_copy(update={"revision": revision}).save(
+                    self._correction_file(digest)
+                )
+
+    def corrected(self) -> dict[str, float]:
+        """When each corrected photo was last edited, by its digest, the latest first."""
+        times = {
+            file.stem: file.stat().st_mtime for file in (self.folder / "corrections").glob("*.json")
+        }
+        return dict(sorted(times.items(), key=lambda item: -item[1]))
 
     def last_corrected(self) -> float:
-        """As a timestamp, or 0."""
-        files = (self.folder / "corrections").glob("*.json")
-        return max((file.stat().st_mtime for file in files), default=0)
+        return max(self.corrected().values(), default=0)
 
     def correct(self, digest: str, photo: str, key: str, revision: int, edits: Edits) -> int:
         """Save `edits` made on `revision`, and return the new revision."""

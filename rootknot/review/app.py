@@ -5,7 +5,7 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from rootknot.errors import RootknotError
-from rootknot.pipeline.reviewing import Review, Save, StaleError, UnknownPhotoError
+from rootknot.review.backend import Review, Save, StaleError, UnknownPhotoError
 from rootknot.review.updater import Updater
 from rootknot.stored import first_problem
 

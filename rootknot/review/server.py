@@ -9,8 +9,8 @@ from pathlib import Path
 from werkzeug.serving import make_server
 
 from rootknot.errors import RootknotError
-from rootknot.pipeline.reviewing import Review
 from rootknot.review.app import create_app
+from rootknot.review.backend import Review
 from rootknot.review.updater import Updater
 
 _HOST = "127.0.0.1"

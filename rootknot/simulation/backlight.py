@@ -29,7 +29,7 @@ def shine_through(rng: Generator, s: Spheres, index: Array, light: Array, unit: 
     density = np.exp(rng.uniform(0, 0.3) * wave(s.along / (25 * unit), s.strand))
     density *= np.exp(s.swelling * sometimes(rng, 0.4, -0.6, 0.6))
     thickness, rise = _thickness(s, index, zoom, density)
-    behind = rasterise(replace(s, z=-s.z), *index.shape[::-1], zoom)
+    behind = rasterise(replace(s, z=-s.z), index.shape[1], len(index), zoom)
     strand = np.append(s.strand, -1)
     crossing = np.abs(strand[behind] - strand[index]) > 1e-3
     thickness += _thickness(s, behind, zoom, density)[0] * crossing * sometimes(rng, 0.7, 0.3, 1)

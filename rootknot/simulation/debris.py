@@ -11,15 +11,16 @@ from rootknot.simulation.spheres import Part, Spheres
 
 def crumbs(rng: Generator, roots: Spheres, part: Part, count: int, unit: float) -> Spheres:
     """`count` ragged clusters of grains."""
-    grains = 22
+    grains = 30
     at = roots[np.repeat(rng.integers(len(roots), size=count), grains)]
-    typical = log_uniform(rng, 0.7, 3) if part == Part.SOIL else rng.uniform(1.5, 5.5)
-    size = np.repeat(unit * typical * rng.lognormal(0, 0.5, count), grains)
+    typical = log_uniform(rng, 0.7, 3) if part == Part.SOIL else rng.uniform(1.3, 4.5)
+    size = np.repeat(unit * typical * rng.lognormal(0, 0.4, count), grains)
     loose = rng.random(count) < rng.uniform(0.2, 0.9)
     away = rng.normal(size=(2, count)) * np.where(loose, 70 * unit, 2 * unit)
-    spread = rng.uniform(0.3, 0.7, (3, count)).repeat(grains, 1)
+    spread = rng.uniform(0.2, 0.55, (3, count)).repeat(grains, 1)
     scatter = rng.normal(size=(3, len(at))) * size * spread
-    radius = size * rng.uniform(0.2, 0.5, len(at))
+    # Large round grains would make a crumb look like a cluster of galls.
+    radius = np.minimum(size * rng.uniform(0.2, 0.5, len(at)), unit * rng.uniform(0.9, 1.7))
     if rng.random() < 0.4:  # solid clods and pellets, which are more like galls than crumbs are
         scatter *= rng.uniform(0.3, 0.8)
         radius[::grains] = size[::grains] * rng.uniform(0.5, 0.9, count)

@@ -51,6 +51,8 @@ def _infection(rng: Generator, count: int, unit: float, knotted: bool) -> _Infec
             elongation=rng.uniform(0.03, 0.3),
             fused=rng.uniform(0.5, 1),
             lopsided=rng.uniform(0.3, 1.2),
+            lumpy=1,
+            most_lobes=rng.choice([5, 12, 30]),
             longest_chain=20,
         )
     if rng.random() < 0.22:  # long, smooth spindles, as on cucumber
@@ -121,9 +123,10 @@ def infect(
         [roots.part == p for p in (Part.MAIN, Part.LATERAL, Part.FINE)],
         [rng.uniform(0.5, 2.5), 1, rng.uniform(0.05, 0.5)],
     )
+    weight *= np.where(roots.part == Part.MAIN, 4, 1) if knotted else 1
     weight *= np.exp(rng.uniform(0, 0.8) * wave(roots.x / (90 * unit), roots.y / (90 * unit)))
     weight *= (roots.x > 0) & (roots.x < width) & (roots.y > 0) & (roots.y < height)
-    weight *= roots.along > 12 * roots.radius
+    weight *= roots.along > (2 if knotted else 12) * roots.radius
     if not weight.any():
         return roots
     lobes, made = [], 0
@@ -138,8 +141,10 @@ def infect(
             radius = style.radius * (healthy / unit / 1.2) ** 0.35 * rng.lognormal(0, style.spread)
             least = _LEAST_IF_STOUT if healthy > _STOUT else _LEAST_SWELLING
             radius = max(radius, healthy * rng.uniform(least, 2.3), 4)
-            radius *= rng.uniform(1.1, 1.6) if fused else 1
-            half_length = radius * (style.least_length + min(rng.exponential(style.elongation), 1.7))
+            radius *= rng.uniform(1.1, 1.6) if fused and not knotted else 1
+            half_length = radius * (
+                style.least_length + min(rng.exponential(style.elongation), 1.7)
+            )
             gaps = np.hypot(placed[:made, 0] - roots.x[at], placed[:made, 1] - roots.y[at])
             if (gaps < 0.9 * (placed[:made, 2] + radius)).any():  # no eye could tell them apart
                 break

@@ -5,10 +5,11 @@ import numpy as np
 from numpy.random import Generator
 
 from rootknot.arrays import Array
-from rootknot.simulation import camera, grounds
+from rootknot.errors import RootknotError
+from rootknot.simulation import backgrounds, camera
 from rootknot.simulation.lesions import PAINTERS, areoles, borders, paint
 from rootknot.simulation.noise import blurred, field, log_uniform, sometimes, wave
-from rootknot.simulation.scene import Scene
+from rootknot.simulation.scene import Scene, SceneOptions
 
 CLASSES = list(PAINTERS)
 _USUAL_SHARES = (0.36, 0.36, 0.18, 0.1)
@@ -109,10 +110,12 @@ def leafy(
     width, height = size_wh
     side = float(np.sqrt(width * height))
     if backdrop is None:
-        image = grounds.ground(rng, (height, width), str(rng.choice(list(grounds.GROUNDS))))
+        image = backgrounds.background(
+            rng, (height, width), str(rng.choice(list(backgrounds.BACKGROUNDS)))
+        )
     else:  # out of focus, so that its own leaves need no box
         image = blurred(
-            grounds.backdrop(rng, (height, width), backdrop), side / rng.uniform(45, 130)
+            backgrounds.backdrop(rng, (height, width), backdrop), side / rng.uniform(45, 130)
         )
     leaves = leaves or int(rng.choice([1, 1, 1, 2, 2, 3, 4, 6, 9]))
     chances = shares or 0.7 * np.eye(4)[rng.choice(4, p=_USUAL_SHARES)] + 0.3 * np.array(
@@ -150,3 +153,9 @@ def leafy(
     return Scene(
         rgb, boxes[counted], boxes[~counted & (share >= _JUDGEABLE)], class_ids=class_ids[counted]
     )
+
+
+def any_leaves(rng: Generator, options: SceneOptions) -> Scene:
+    if options != SceneOptions(options.size_wh):
+        raise RootknotError("--galls, --ground and --tangle apply only to roots.")
+    return leafy(rng, options.size_wh)

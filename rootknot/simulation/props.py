@@ -1,4 +1,4 @@
-"""Tags, rulers, coins, lint and drops of water, drawn onto a ground."""
+"""Tags, rulers, coins, lint and drops of water, drawn onto a background."""
 
 import cv2
 import numpy as np
@@ -51,29 +51,29 @@ def _ruler(rng: Generator, size: float) -> Array:
     return card
 
 
-def _place(rng: Generator, ground: Array, card: Array, at_edge: bool) -> None:
-    height, width = ground.shape[:2]
+def _place(rng: Generator, background: Array, card: Array, at_edge: bool) -> None:
+    height, width = background.shape[:2]
     angle = rng.choice([0, 90]) + rng.normal(0, 6)
     move = cv2.getRotationMatrix2D((0, 0), angle, 1)
     row = rng.choice([0.04, 0.86]) if at_edge else rng.random()
     move[:, 2] = rng.uniform(0, 0.85) * width, row * height
     scaled = card.astype(np.float32) / 255
-    cv2.warpAffine(scaled, move, (width, height), ground, borderMode=cv2.BORDER_TRANSPARENT)
+    cv2.warpAffine(scaled, move, (width, height), background, borderMode=cv2.BORDER_TRANSPARENT)
 
 
-def _coin(rng: Generator, ground: Array, x: int, y: int, radius: int) -> None:
+def _coin(rng: Generator, background: Array, x: int, y: int, radius: int) -> None:
     """A coin, pin or scale marker: as round as a gall, but flat and on no root."""
     tint = np.array([1, 0.93, 0.8]) ** rng.choice([0, rng.uniform(-1.5, 3)])
     colour = rng.choice([rng.uniform(0.85, 1.1), rng.uniform(0.1, 1)]) * tint
     edge = max(radius // 10, 1)
-    cv2.circle(ground, (x + edge, y + edge), radius, (ground[y, x] * 0.6).tolist(), -1)
-    cv2.circle(ground, (x, y), radius, (colour * rng.uniform(0.6, 1)).tolist(), -1)
-    cv2.circle(ground, (x, y - edge // 2), radius - edge, colour.tolist(), -1)
+    cv2.circle(background, (x + edge, y + edge), radius, (background[y, x] * 0.6).tolist(), -1)
+    cv2.circle(background, (x, y), radius, (colour * rng.uniform(0.6, 1)).tolist(), -1)
+    cv2.circle(background, (x, y - edge // 2), radius - edge, colour.tolist(), -1)
 
 
-def add_props(rng: Generator, ground: Array, unit: float, crowded: bool = False) -> None:
-    """Draw on `ground` in place."""
-    height, width = ground.shape[:2]
+def add_props(rng: Generator, background: Array, unit: float, crowded: bool = False) -> None:
+    """Draw on `background` in place."""
+    height, width = background.shape[:2]
 
     def anywhere() -> tuple[int, int]:
         return int(rng.integers(width)), int(rng.integers(height))
@@ -82,17 +82,19 @@ def add_props(rng: Generator, ground: Array, unit: float, crowded: bool = False)
         size = min(max(unit * rng.uniform(20 if crowded else 35, 80), 30), 200)
         for chance, make in ((0.5, _tag), (0.3, _ruler)):
             if rng.random() < chance * (0.6 if crowded else 1):
-                _place(rng, ground, make(rng, size), at_edge=not crowded)
+                _place(rng, background, make(rng, size), at_edge=not crowded)
         for _ in range(rng.poisson(2 if crowded else 0.35)):
-            _coin(rng, ground, *anywhere(), int(size * log_uniform(rng, 0.12, 0.8)))
+            _coin(rng, background, *anywhere(), int(size * log_uniform(rng, 0.12, 0.8)))
     for _ in range(int(log_uniform(rng, 1, 300) * width * height / 1e6)):  # lint and dust
         axes = (int(rng.exponential(unit)), int(rng.exponential(unit / 3)))
         colour = rng.uniform(0.1, 0.7) * np.array([1, 0.95, 0.8])
-        cv2.ellipse(ground, anywhere(), axes, rng.uniform(0, 180), 0, 360, colour.tolist(), -1)
+        cv2.ellipse(background, anywhere(), axes, rng.uniform(0, 180), 0, 360, colour.tolist(), -1)
     for _ in range(rng.choice([0, 0, 0, 12, 50])):  # drops of water
         (x, y), radius = anywhere(), int(unit * rng.uniform(2, 9))
-        cv2.circle(ground, (x, y), radius, (ground[y, x] * rng.uniform(0.6, 1.2)).tolist(), -1)
-        cv2.circle(ground, (x - radius // 3, y - radius // 3), radius // 5, (0.9, 0.9, 0.9), -1)
+        cv2.circle(
+            background, (x, y), radius, (background[y, x] * rng.uniform(0.6, 1.2)).tolist(), -1
+        )
+        cv2.circle(background, (x - radius // 3, y - radius // 3), radius // 5, (0.9, 0.9, 0.9), -1)
 
 
 def add_bubbles(rng: Generator, scene: Array, on_xy: Array, unit: float) -> None:

@@ -58,14 +58,19 @@ def _length_map(roots: Spheres, size_wh: tuple[int, int]) -> Array:
     return np.bincount(pixel, steps[counts], width * height).reshape(height, width)
 
 
-def _cover(roots: Spheres, index: Array, length: Array) -> Array:
+def _root_map(roots: Spheres, index: Array, length: Array) -> Array:
     is_root = roots.part < Part.STEM
-    per_sphere = [is_root, roots.gall >= 0, is_root * np.log2(2 * roots.healthy_radius), 0 * roots.x]
+    per_sphere = [
+        is_root,
+        roots.gall >= 0,
+        is_root * np.log2(2 * roots.healthy_radius),
+        0 * roots.x,
+    ]
     table = np.vstack([np.column_stack(per_sphere), np.zeros(4)]).astype(np.float32)
     nearest: Array = cv2.resize(index, length.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-    cover: Array = table.take(nearest, axis=0)
-    cover[..., 3] = length
-    return cover
+    root_map: Array = table.take(nearest, axis=0)
+    root_map[..., 3] = length
+    return root_map
 
 
 @dataclass(frozen=True)
@@ -88,9 +93,9 @@ def _stripped(rng: Generator, roots: Spheres, unit: float) -> Spheres:
     return roots[kept | (roots.strand % 1 < sometimes(rng, 0.5, 0, 0.25))]
 
 
-def render(rng: Generator, roots: Spheres, ground: Array, shot: Shot) -> Scene:
-    """Infect `roots` and photograph them on `ground`."""
-    height, width = ground.shape[:2]
+def render(rng: Generator, roots: Spheres, background: Array, shot: Shot) -> Scene:
+    """Infect `roots` and photograph them on `background`."""
+    height, width = background.shape[:2]
     size_wh, unit, margin = (width, height), shot.unit, 30 * shot.unit
     if (shot.knotted or shot.fused) and rng.random() < 0.65:
         roots = _stripped(rng, roots, unit)
@@ -102,16 +107,19 @@ def render(rng: Generator, roots: Spheres, ground: Array, shot: Shot) -> Scene:
     infected = infect(rng, roots, shot.galls, unit, size_wh, shot.knotted)
     countable = infected.gall.max(initial=-1) + 1
     parts = [fuse(rng, infected, shot.fused) if shot.fused else infected]
-    if len(roots) and not shot.backlit:  # in silhouette, no one can tell a crumb from a gall
+    # In silhouette, no one can tell a crumb from a gall.
+    if len(roots) and not shot.backlit and not (shot.knotted and rng.random() < 0.6):
         parts += debris(rng, roots, unit)
     things = Spheres.join(parts)
     zoom = 2 if unit < 1.5 else 1.5 if unit < 3 else 1  # thin roots need finer pixels
     index = rasterise(things, round(width * zoom), round(height * zoom), zoom)
     if shot.backlit:
-        scene = shine_through(rng, things, index, ground, unit)
+        scene = shine_through(rng, things, index, background, unit)
     else:
-        layer = shade(rng, things, index, size_wh, unit, _age(rng, ground, shot.hairy > 0.5))
-        scene = lay_on(rng, ground, layer, unit, shot.hairy)
+        age = _age(rng, background, shot.hairy > 0.5)
+        dusty = rng.random() < (0.5 if shot.knotted or shot.fused else 0.1)
+        layer = shade(rng, things, index, size_wh, unit, age, dusty)
+        scene = lay_on(rng, background, layer, unit, shot.hairy)
     if len(roots) and rng.random() < 0.1:
         add_bubbles(rng, scene, np.column_stack([roots.x, roots.y]), unit)
     rgb = camera.photograph(rng, scene, unit)
@@ -122,8 +130,8 @@ def render(rng: Generator, roots: Spheres, ground: Array, shot: Shot) -> Scene:
     boxes = np.clip(boxes, 0, np.array(size_wh * 2, np.float32))
     counted = (share >= _COUNTED) & (np.arange(len(boxes)) < countable)
     counted[counted] = ~absorbed(boxes[counted])
-    cover = _cover(things, index, length)
-    return Scene(rgb, boxes[counted], boxes[~counted & (share >= _JUDGEABLE)], cover)
+    root_map = _root_map(things, index, length)
+    return Scene(rgb, boxes[counted], boxes[~counted & (share >= _JUDGEABLE)], root_map)
 
 
 def _age(rng: Generator, surface: Array, young: bool) -> float:

@@ -4,12 +4,13 @@ import numpy as np
 from numpy.random import Generator
 
 from rootknot.arrays import Array
-from rootknot.simulation import grounds
+from rootknot.errors import RootknotError
+from rootknot.simulation import backgrounds
 from rootknot.simulation.growth import Habit, grow
 from rootknot.simulation.noise import log_uniform, sometimes
 from rootknot.simulation.props import add_props
 from rootknot.simulation.rendering import Shot, render
-from rootknot.simulation.scene import Scene
+from rootknot.simulation.scene import Scene, SceneOptions
 from rootknot.simulation.seedlings import seedlings
 from rootknot.simulation.spheres import Spheres
 
@@ -30,15 +31,15 @@ def whole_plant(
     galls: int,
     size_wh: tuple[int, int] = PHOTO_WH,
     tangle: float | None = None,
-    ground: str | None = None,
+    background: str | None = None,
     fused: float = 0,
     knotted: bool = False,
 ) -> Scene:
     """A plant laid out inside the frame, as a breeder would photograph it."""
     width, height = size_wh
     unit = log_uniform(rng, 1.3, 2.4) * max(size_wh) / PHOTO_WH[0]
-    ground = ground or grounds.any_kind(rng)
-    backlit = ground == grounds.BACKLIT
+    background = background or backgrounds.any_kind(rng)
+    backlit = background == backgrounds.BACKLIT
     if tangle is None:  # only a large root system has room for many galls
         tangle = rng.uniform(min(galls / 1500, 0.7), 0.9) * (_SPREAD_FOR_SCANS if backlit else 1)
     roots = grow(rng, Habit((0, 0), rng.normal(0, 0.12), 0.64 * max(size_wh), unit, tangle))
@@ -47,18 +48,28 @@ def whole_plant(
     if rng.random() < 0.3:
         roots.x, roots.heading = -roots.x, np.pi - roots.heading
     _fit(roots, width, height)
-    surface = grounds.ground(rng, (height, width), ground)
+    surface = backgrounds.background(rng, (height, width), background)
     add_props(rng, surface, unit)
     return render(rng, roots, surface, Shot(unit, galls, backlit, fused, knotted))
 
 
+def any_plant(rng: Generator, options: SceneOptions) -> Scene:
+    """A whole plant, from clean to heavily galled."""
+    kinds = backgrounds.BACKGROUNDS
+    if options.background is not None and options.background not in kinds:
+        raise RootknotError(f"--ground must be one of: {', '.join(kinds)}.")
+    drawn = 0 if rng.random() < 0.1 else int(log_uniform(rng, 1, 1300))
+    galls = drawn if options.galls is None else options.galls
+    return whole_plant(rng, galls, options.size_wh, options.tangle, options.background)
+
+
 def close_up(
-    rng: Generator, side: int, backdrop: Array | None = None, ground: str | None = None
+    rng: Generator, side: int, backdrop: Array | None = None, background: str | None = None
 ) -> Scene:
     """A square full of roots at any magnification: more to learn per pixel than a whole plant."""
     unit = log_uniform(rng, 1.0, 3) if rng.random() < 0.88 else log_uniform(rng, 3, 8)
-    ground = ground or grounds.any_kind(rng)
-    backlit = backdrop is None and ground == grounds.BACKLIT
+    background = background or backgrounds.any_kind(rng)
+    backlit = backdrop is None and background == backgrounds.BACKLIT
     heading = rng.uniform(0, 2 * np.pi)
     behind = side * rng.uniform(0.15, 0.7)
     crown = side / 2 - behind * np.cos(heading), side / 2 - behind * np.sin(heading)
@@ -67,9 +78,9 @@ def close_up(
     roots = grow(rng, Habit(crown, heading, side * rng.uniform(1.1, 1.6), unit, tangle))
     shape = (side, side)
     if backdrop is None:
-        surface = grounds.ground(rng, shape, ground)
+        surface = backgrounds.background(rng, shape, background)
     else:
-        surface = grounds.backdrop(rng, shape, backdrop)
+        surface = backgrounds.backdrop(rng, shape, backdrop)
     most = (side / unit) ** 2 / 520 * (0.4 + tangle)
     galls = 0 if rng.random() < 0.17 else int(most * log_uniform(rng, 0.07, 0.9)) + 1
     add_props(rng, surface, unit, crowded=rng.random() < 0.2)
@@ -79,12 +90,29 @@ def close_up(
     return render(rng, roots, surface, Shot(unit, galls, backlit, fused, knotted))
 
 
+def knotted_crown(rng: Generator, side: int, backdrop: Array | None = None) -> Scene:
+    """A crown from the field, whose few stout roots are one gall after the other."""
+    unit, shape = log_uniform(rng, 1.2, 3.5), (side, side)
+    heading, reach = rng.uniform(0, 2 * np.pi), side * rng.uniform(0.5, 1)
+    crown = side / 2 - 0.4 * reach * np.cos(heading), side / 2 - 0.4 * reach * np.sin(heading)
+    habit = Habit(crown, heading, reach, unit, rng.random())
+    if backdrop is None:
+        surface = backgrounds.background(rng, shape, str(rng.choice(["bench", "paper", "cloth"])))
+    else:
+        surface = backgrounds.backdrop(rng, shape, backdrop)
+    fused = sometimes(rng, 0.35, 0.4, 1.1)
+    galls = int(
+        (side / unit) ** 2 / 400 * (rng.uniform(0, 0.1) if fused else rng.uniform(0.3, 1.5))
+    )
+    return render(rng, grow(rng, habit), surface, Shot(unit, galls, False, fused, True, 0))
+
+
 def seedling_rows(rng: Generator, side: int) -> Scene:
     """A square of seedlings with their seeds, half the time with galls."""
     unit = log_uniform(rng, 1.1, 4)
-    ground = str(rng.choice(["cloth", "cloth", "agar", grounds.any_kind(rng)]))
-    surface = grounds.ground(rng, (side, side), ground)
+    background = str(rng.choice(["cloth", "cloth", "agar", backgrounds.any_kind(rng)]))
+    surface = backgrounds.background(rng, (side, side), background)
     add_props(rng, surface, unit)
     galls = int(sometimes(rng, 0.5, 3, 50) / unit)
-    shot = Shot(unit, galls, ground == grounds.BACKLIT, hairy=0.65)
+    shot = Shot(unit, galls, background == backgrounds.BACKLIT, hairy=0.65)
     return render(rng, seedlings(rng, side, side, unit), surface, shot)

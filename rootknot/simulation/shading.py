@@ -36,14 +36,14 @@ _BEADS = np.array(
 
 @dataclass(frozen=True)
 class Layer:
-    """Rendered roots, ready to lay on a ground. All are float32 images."""
+    """Rendered roots, ready to lay on a background. All are float32 images."""
 
     colour: Array  # multiplied by alpha
     alpha: Array
     light_xy: tuple[float, float]
 
 
-def _albedo(rng: Generator, s: Spheres, unit: float, age: float) -> Array:
+def _albedo(rng: Generator, s: Spheres, unit: float, age: float, dusty: bool) -> Array:
     """One colour per sphere."""
     thickness = np.log(s.healthy_radius / unit + 0.3)
     ages = age + rng.normal(0.2, 0.45) * thickness
@@ -64,13 +64,14 @@ def _albedo(rng: Generator, s: Spheres, unit: float, age: float) -> Array:
     ages += np.minimum(1.5 * s.swelling, 1) * (gall_tone + own_tone)
     colour = np.column_stack([np.interp(ages, range(len(_AGES)), c) for c in _AGES.T])
     grey = colour.mean(1, keepdims=True)
-    colour = (grey + (colour - grey) * rng.uniform(0.55, 1.35)) * rng.normal(1, 0.035, 3)
+    saturation = rng.uniform(0.3, 0.75) if dusty else rng.uniform(0.55, 1.35)
+    colour = (grey + (colour - grey) * saturation) * rng.normal(1, 0.035, 3)
     stem = s.part == Part.STEM
     shoot = rng.choice([(0.5, 0.62, 0.25), (0.75, 0.78, 0.5), (0.5, 0.25, 0.2), (0.7, 0.6, 0.4)])
-    if (s.part == Part.SEED).any() and rng.random() < 0.7:
+    if seeded := (s.part == Part.SEED).any():
         shoot = rng.choice([(0.45, 0.65, 0.15), (0.72, 0.76, 0.35), (0.88, 0.88, 0.65)])
-    green = np.clip(s.along[stem] / s.radius[stem] / 6 - 0.4, 0, 1)[:, None]
-    colour[stem] += green * (shoot - colour[stem]) * rng.choice([0.2, 1, 1])
+    green = np.clip(s.along[stem] / s.radius[stem] / 6 - (0 if seeded else 0.4), 0, 1)[:, None]
+    colour[stem] += green * (shoot - colour[stem]) * (1 if seeded else rng.choice([0.2, 1, 1]))
     scars = wave(s.along[stem] / s.radius[stem] * rng.uniform(0.7, 4), s.strand[stem])
     colour[stem] *= 1 + sometimes(rng, 0.7, 0.05, 0.25) * scars[:, None]
     colour[s.part == Part.SOIL] = np.array([0.3, 0.23, 0.17]) * rng.uniform(0.25, 1.3)
@@ -96,9 +97,15 @@ def _openness(rng: Generator, height: Array, seen: Array, unit: float) -> Array:
 
 
 def shade(
-    rng: Generator, s: Spheres, index: Array, size_wh: tuple[int, int], unit: float, age: float
+    rng: Generator,
+    s: Spheres,
+    index: Array,
+    size_wh: tuple[int, int],
+    unit: float,
+    age: float,
+    dusty: bool,
 ) -> Layer:
-    """Light the depth buffer `index`, and reduce it to `size_wh`."""
+    """Lights the depth buffer `index`, and reduces it to `size_wh`. Unwashed roots are `dusty`."""
     zoom = index.shape[1] / size_wh[0]
     pixels = np.flatnonzero(index >= 0)
     ids = index.ravel()[pixels]
@@ -147,18 +154,21 @@ def shade(
     light *= 1 + bark * (streaks + wave(x / (4 * unit) + 31, y / (4 * unit)))
     light *= 1 + log_uniform(rng, 0.015, 0.1) * wave(x / (3 * grain) + 9, y / (3 * grain))
     specks = wave(x / grain + 77, y / grain + 11) + 0.6 * wave(x / (9 * grain), y / (9 * grain))
-    light *= 1 - sometimes(rng, 0.5, 0.2, 0.7) * np.clip(specks - rng.uniform(1.1, 2), 0, 1)
+    least = rng.uniform(0, 1) if dusty else rng.uniform(1.1, 2)
+    light *= 1 - sometimes(rng, 1 if dusty else 0.5, 0.2, 0.7) * np.clip(specks - least, 0, 1)
     facing = nx * (lx / 2) + ny * (ly / 2) + nz * float(np.cos(tilt / 2))
     glint = np.exp((np.minimum(facing, 1) - 1) * log_uniform(rng, 15, 120))
-    glint *= sometimes(rng, 0.6, 0.1, 0.9) * np.clip(0.5 + wave(x / 7 / unit, y / 7 / unit), 0, 1)
+    glint *= sometimes(rng, 0.1 if dusty else 0.6, 0.1, 0.9) * np.clip(
+        0.5 + wave(x / 7 / unit, y / 7 / unit), 0, 1
+    )
 
-    thinnest = unit * rng.uniform(0.5, 1.1)  # thinner roots let the ground show through
+    thinnest = unit * rng.uniform(0.5, 1.1)  # thinner roots let the background show through
     opacity = per_pixel(np.clip(s.radius / thinnest, 0.35, 1))
     alpha = image(opacity)
     covered = np.maximum(alpha, 1e-4)
     height = image((per_pixel(s.z) + rise * radius) * opacity) / covered
     brightness = image(light * opacity) / covered * _openness(rng, height, alpha > 0, unit)
-    albedo = per_pixel(_albedo(rng, s, unit, age)) * opacity[:, None]
+    albedo = per_pixel(_albedo(rng, s, unit, age, dusty)) * opacity[:, None]
     # Light that has passed through root comes out warmer, so shadows lose blue first.
     warmth = rng.uniform(0, 0.7)
     brightness = np.clip(brightness, 0.01, 1.3)
@@ -167,8 +177,8 @@ def shade(
     return Layer(cv2.merge(channels), alpha, (lx, ly))
 
 
-def lay_on(rng: Generator, ground: Array, layer: Layer, unit: float, hairy: float) -> Array:
-    """Roots on a ground, with their shadow and the water that webs their forks.
+def lay_on(rng: Generator, background: Array, layer: Layer, unit: float, hairy: float) -> Array:
+    """Roots on a background, with their shadow and the water that webs their forks.
 
     `hairy` is the chance that root hairs show.
     """
@@ -194,5 +204,5 @@ def lay_on(rng: Generator, ground: Array, layer: Layer, unit: float, hairy: floa
     shift = np.array([[1, 0, -lift * layer.light_xy[0]], [0, 1, -lift * layer.light_xy[1]]])
     shadow = cv2.warpAffine(blurred(alpha, lift * rng.uniform(0.3, 1)), shift, alpha.shape[::-1])
     lit = (1 - rng.uniform(0.1, 0.9) * shadow) * (1 - alpha)
-    scene: Array = ground * lit[..., None] + colour
+    scene: Array = background * lit[..., None] + colour
     return scene

@@ -10,10 +10,10 @@ from rootknot.arrays import Array
 from rootknot.detection.boxes import areas
 from rootknot.detection.tiling import CELL, PADDING
 from rootknot.simulation.noise import log_uniform
-from rootknot.training.examples import COVER_STRIDE, Example
+from rootknot.training.examples import MAP_STRIDE, Example
 
 _SMALLEST = 8.0  # pixels across; a smaller gall cannot be told from a kink
-_ROOT_MAPS = 4  # channels of a root's cover; any other map is only moved
+_ROOT_MAPS = 4  # channels of a root's maps; any other map is only moved
 _MOSTLY_IN, _PARTLY_IN = 0.5, 0.25  # shares of a gall and of a leaf that a crop must show
 
 
@@ -42,8 +42,8 @@ class Crop:
     rgb: Array
     boxes_xyxy: Array
     class_ids: Array
-    doubtful_xyxy: Array
-    cover: Array  # at stride 8
+    ignore_xyxy: Array
+    maps: Array  # at stride 8
 
 
 def _centre(rng: Generator, example: Example, size_wh: Array, reach: float) -> Array:
@@ -53,10 +53,10 @@ def _centre(rng: Generator, example: Example, size_wh: Array, reach: float) -> A
         centre = rng.choice(example.mistakes_xy) + rng.uniform(-0.6, 0.6, 2) * reach
     elif draw < 0.35 and len(example.boxes_xyxy):
         centre = rng.choice(example.boxes_xyxy)[:2] + rng.uniform(-0.8, 0.8, 2) * reach
-    elif draw < 0.9 and example.cover.shape[-1] == _ROOT_MAPS:
+    elif draw < 0.9 and example.maps.shape[-1] == _ROOT_MAPS:
         points = rng.random((60, 2))
-        columns, rows = (points * example.cover.shape[1::-1]).astype(int).T
-        centre = points[np.argmax(example.cover[rows, columns, 0] > 0.2)] * size_wh
+        columns, rows = (points * example.maps.shape[1::-1]).astype(int).T
+        centre = points[np.argmax(example.maps[rows, columns, 0] > 0.2)] * size_wh
     inset = np.minimum(reach, size_wh / 2)
     clipped: Array = np.clip(centre, inset, size_wh - inset)
     return clipped
@@ -141,21 +141,19 @@ def random_crop(rng: Generator, example: Example, side: int, how: Augmentation) 
         shrink = log_uniform(rng, 1, most) if rng.random() < 0.5 and not overview else 1.0
         rgb = _degraded(rng, rgb, shrink)
 
-    cover: Array = np.zeros((0, 0, 0), np.float32)
-    if example.cover.shape[-1] == _ROOT_MAPS:
-        cover = _warp(
-            example.cover, size_wh, linear / COVER_STRIDE, centre, side // COVER_STRIDE, 0
-        )
-        cover = cv2.resize(cover, (side // CELL, side // CELL), interpolation=cv2.INTER_AREA)
-        cover[..., 2] += cover[..., 0] * np.log2(zoom)
-        cover[..., 3] *= CELL / zoom  # in cell widths
-    elif example.cover.size:
-        cover = _warp(example.cover, size_wh, linear / CELL, centre, side // CELL, 0)
+    maps: Array = np.zeros((0, 0, 0), np.float32)
+    if example.maps.shape[-1] == _ROOT_MAPS:
+        maps = _warp(example.maps, size_wh, linear / MAP_STRIDE, centre, side // MAP_STRIDE, 0)
+        maps = cv2.resize(maps, (side // CELL, side // CELL), interpolation=cv2.INTER_AREA)
+        maps[..., 2] += maps[..., 0] * np.log2(zoom)
+        maps[..., 3] = maps[..., 3] * CELL / zoom  # in cell widths
+    elif example.maps.size:
+        maps = _warp(example.maps, size_wh, linear / CELL, centre, side // CELL, 0)
 
     whole = _moved(example.boxes_xyxy, linear, centre, side)
     boxes = whole.clip(0, side)
     clear = areas(boxes) > (_PARTLY_IN if how.span else _MOSTLY_IN) * areas(whole)
     clear &= areas(whole) > max(_SMALLEST, 5 * shrink) ** 2
-    doubtful = _moved(example.doubtful_xyxy, linear, centre, side).clip(0, side)
-    doubtful = np.vstack([doubtful, boxes[~clear]])
-    return Crop(rgb, boxes[clear], example.class_ids[clear], doubtful[areas(doubtful) > 0], cover)
+    ignore = _moved(example.ignore_xyxy, linear, centre, side).clip(0, side)
+    ignore = np.vstack([ignore, boxes[~clear]])
+    return Crop(rgb, boxes[clear], example.class_ids[clear], ignore[areas(ignore) > 0], maps)

@@ -19,8 +19,8 @@ class Batch(NamedTuple):
     boxes_xyxy: Tensor  # of all crops together
     box_crop: Tensor  # the crop that each box is in
     box_class: Tensor
-    judged: Tensor  # crop, row, column at stride 8: False where a doubtful object lies
-    cover: Tensor  # crop, channel, row, column at stride 8
+    judged: Tensor  # crop, row, column at stride 8: False where an ignored object lies
+    maps: Tensor  # crop, channel, row, column at stride 8
 
     def to(self, device: torch.device) -> "Batch":
         return Batch(*(tensor.to(device) for tensor in self))
@@ -42,7 +42,7 @@ def draw_batch(rng: Generator, sources: Sequence[Source], count: int, side: int)
         crops.append(random_crop(rng, example, side, source.augmentation))
     judged = np.ones((count, side // CELL, side // CELL), bool)
     for cells, crop in zip(judged, crops, strict=True):
-        for x0, y0, x1, y1 in (crop.doubtful_xyxy / CELL + [-0.2, -0.2, 1.2, 1.2]).astype(int):
+        for x0, y0, x1, y1 in (crop.ignore_xyxy / CELL + [-0.2, -0.2, 1.2, 1.2]).astype(int):
             cells[y0:y1, x0:x1] = False
     arrays = (
         np.stack([crop.rgb for crop in crops]),
@@ -50,6 +50,6 @@ def draw_batch(rng: Generator, sources: Sequence[Source], count: int, side: int)
         np.repeat(np.arange(count), [len(crop.boxes_xyxy) for crop in crops]),
         np.concatenate([crop.class_ids for crop in crops]).astype(np.int64),
         judged,
-        np.stack([crop.cover for crop in crops]).transpose(0, 3, 1, 2),
+        np.stack([crop.maps for crop in crops]).transpose(0, 3, 1, 2),
     )
     return Batch(*map(torch.from_numpy, arrays))

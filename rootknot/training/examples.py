@@ -9,7 +9,7 @@ import numpy as np
 from rootknot.arrays import Array
 from rootknot.simulation.scene import Scene
 
-COVER_STRIDE = 4
+MAP_STRIDE = 4
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,9 @@ class Example:
 
     pixels_file: Path
     boxes_xyxy: Array
-    doubtful_xyxy: Array  # neither an object nor background
+    ignore_xyxy: Array  # neither an object nor background
     class_ids: Array  # of `boxes_xyxy`
-    cover: Array  # as `Scene.cover`, NaN where unknown; for leaves empty, or a teacher's features
+    maps: Array  # as `Scene.root_map`, NaN where unknown; for leaves empty, or a teacher's features
     mistakes_xy: Array  # of an earlier model
 
     def pixels(self) -> Array:
@@ -32,25 +32,25 @@ def save_example(
     stem: Path,
     rgb: Array,
     boxes_xyxy: Array,
-    doubtful_xyxy: Array,
-    cover: Array | None = None,
+    ignore_xyxy: Array,
+    maps: Array | None = None,
     mistakes_xy: Array | None = None,
     class_ids: Array | None = None,
 ) -> None:
-    """`cover` spans the image, at any resolution."""
+    """`maps` spans the image, at any resolution."""
     stem.parent.mkdir(parents=True, exist_ok=True)
-    size = (max(rgb.shape[1] // COVER_STRIDE, 1), max(rgb.shape[0] // COVER_STRIDE, 1))
-    cover = (
+    size = (max(rgb.shape[1] // MAP_STRIDE, 1), max(rgb.shape[0] // MAP_STRIDE, 1))
+    maps = (
         np.zeros(0)
-        if cover is None or not cover.size
-        else cv2.resize(cover, size, interpolation=cv2.INTER_AREA)
+        if maps is None or not maps.size
+        else cv2.resize(maps, size, interpolation=cv2.INTER_AREA)
     )
     np.savez(
         stem.with_suffix(".npz"),
         boxes=boxes_xyxy,
-        doubtful=doubtful_xyxy,
+        ignore=ignore_xyxy,
         mistakes=np.zeros((0, 2)) if mistakes_xy is None else mistakes_xy,
-        cover=cover.astype(np.float16),
+        maps=maps.astype(np.float16),
         classes=np.zeros(len(boxes_xyxy), int) if class_ids is None else class_ids,
     )
     np.save(stem.with_suffix(".part.npy"), rgb)
@@ -59,7 +59,7 @@ def save_example(
 
 def save_scene(stem: Path, scene: Scene) -> None:
     save_example(
-        stem, scene.rgb, scene.boxes_xyxy, scene.doubtful_xyxy, scene.cover, None, scene.class_ids
+        stem, scene.rgb, scene.boxes_xyxy, scene.ignore_xyxy, scene.root_map, None, scene.class_ids
     )
 
 
@@ -72,9 +72,9 @@ def load_examples(folder: Path) -> list[Example]:
                     Example(
                         pixels,
                         labels["boxes"],
-                        labels["doubtful"],
+                        labels["ignore"],
                         labels["classes"],
-                        labels["cover"],
+                        labels["maps"],
                         labels["mistakes"],
                     )
                 )

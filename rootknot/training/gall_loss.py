@@ -37,8 +37,8 @@ def _assign(
     return box[won], anchor[won], cell[won]
 
 
-def _cover_loss(logits: Tensor, cover: Tensor) -> Tensor:
-    known, target = ~cover.isnan(), cover.nan_to_num()
+def _root_map_loss(logits: Tensor, root_map: Tensor) -> Tensor:
+    known, target = ~root_map.isnan(), root_map.nan_to_num()
     shares = cross_entropy(logits[:, :2], target[:, :2], reduction="none") * known[:, :2]
     root = target[:, 0] * known[:, 2]
     width_error = (logits[:, 2] * root - target[:, 2] * known[:, 2]).abs().sum() / (root.sum() + 1)
@@ -80,12 +80,12 @@ class GallLoss(nn.Module):
             target = torch.zeros_like(objectness)
             # Counting asks whether a gall is there, so a loose box costs only some confidence.
             target[where] = 0.4 + 0.6 * iou.detach()
-            doubtful = max_pool2d((~batch.judged).float()[:, None], stride // STRIDES[0]) > 0
+            ignore = max_pool2d((~batch.judged).float()[:, None], stride // STRIDES[0]) > 0
             # Weighting by the error keeps the many easy cells from drowning the look-alikes.
-            weight = (target - objectness.sigmoid()).abs() * ((target > 0) | ~doubtful)
+            weight = (target - objectness.sigmoid()).abs() * ((target > 0) | ~ignore)
             total = total + (cross_entropy(objectness, target, reduction="none") * weight).sum()
             total = total + _BOX_WEIGHT * box_loss.sum()
             matches += len(box)
         # The floor keeps a batch of clean roots from outweighing the others.
         expected = batch.judged.numel() / 40
-        return total / max(matches, expected) + _cover_loss(logits.cover, batch.cover)
+        return total / max(matches, expected) + _root_map_loss(logits.root_map, batch.maps)

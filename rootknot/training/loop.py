@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -42,6 +43,11 @@ class Plan:
         """A short warm-up, a plateau, and a straight line down."""
         warm = max((step + 1) / 60, done / 0.05)
         return self.rate * min(warm, 1, 0.01 + (1 - done) / 0.7)
+
+
+class Course(NamedTuple):
+    plan: Plan
+    sources: Sequence[Source]
 
 
 @dataclass

@@ -44,4 +44,6 @@ class Muon(torch.optim.Optimizer):
             update = _orthogonalised(rows.flatten(1).to(self._dtype))
             like_adam = 0.2 * max(update.shape) ** 0.5  # so that one rate serves both
             kernel.mul_(1 - group["lr"] * _WEIGHT_DECAY)
-            kernel.permute(0, 2, 3, 1).sub_(update.reshape(rows.shape), alpha=group["lr"] * like_adam)
+            kernel.permute(0, 2, 3, 1).sub_(
+                update.reshape(rows.shape), alpha=group["lr"] * like_adam
+            )

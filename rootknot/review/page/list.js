@@ -12,7 +12,7 @@ export const label = (row, blind) =>
 
 function item(row, blind, onPick) {
   const flags = Object.keys(row.flags).filter((flag) => flag !== "excluded");
-  const words = [row.state, ...flags, row.doubtful && !row.state && "doubtful"].filter(Boolean);
+  const words = [row.state, ...flags, row.near_boundary && !row.state && "doubtful"].filter(Boolean);
   const detail = [!blind && row.cultivar, row.grade].filter(Boolean).join(" · ");
   const button = element(
     "button",

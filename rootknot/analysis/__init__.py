@@ -1,0 +1,1 @@
+"""From photos to plants to cultivars: classes, ANOVA and comparisons."""

@@ -1,0 +1,93 @@
+"""The user's choices for scoring a trial, checked against its plants before any detection."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from rootknot.assay import Assay
+from rootknot.errors import RootknotError, abbreviate
+from rootknot.options import PhotoAggregation, TrialOptions
+from rootknot.sheets.roster import Roster
+from rootknot.sheets.treatments import SEPARATOR
+from rootknot.sheets.words import means_untreated
+from rootknot.stored import Record
+from rootknot.traits.scale import PERCENT_OF_CHECK, Scale, load_scale
+
+
+class Rules(Record):
+    scale: Scale | None  # without one there are no classes
+    check: str | None = None
+    controls: list[str] = []  # treatments that were not inoculated
+    untreated: list[str] = []  # treatments that the others are compared with
+    several: PhotoAggregation | None = None
+    compare_treatments: bool = False  # letters and tests go across treatments, not cultivars
+    treated: list[str] = []  # treatments under which no plant has a class
+    sheet_traits: list[str] = []  # headers
+    rating: str | None = None  # a header
+
+
+def rating_scale(assay: Assay, path: Path | None) -> Scale | None:
+    """Loads the user's scale, or else the assay's own."""
+    if assay.scale is None:
+        if path:
+            raise RootknotError(f"A scale does not apply to {assay.name}.")
+        return None
+    scale = load_scale(path or assay.scale)
+    traits = [trait.name for trait in assay.traits if trait.of_disease] + [PERCENT_OF_CHECK]
+    if scale.trait not in traits:
+        raise RootknotError(f"The trait of the scale {path} must be one of: {', '.join(traits)}.")
+    return scale
+
+
+def _meant(wanted: str, names: Iterable[str | None], option: str, role: str) -> list[str]:
+    """The names that the user means by `wanted`: itself, or those that it is a part of."""
+    present, folded = sorted({name for name in names if name}), wanted.strip().casefold()
+    found = [name for name in present if name == wanted]
+    found = found or [name for name in present if name.casefold() == folded]
+    if role == "treatment" and not found:
+        parts = {name: name.casefold().split(SEPARATOR) for name in present}
+        found = [name for name in present if folded in parts[name]]
+        # A number stands after its column's header.
+        found = found or [n for n in present if any(p.endswith(f" {folded}") for p in parts[n])]
+    if not found:
+        choice = (
+            f"Choose from: {abbreviate(present, 30)}." if present else f"No plant has a {role}."
+        )
+        raise RootknotError(f"{option} '{wanted}' is not a {role} of this trial. {choice}")
+    return found
+
+
+def settle_rules(
+    roster: Roster, options: TrialOptions, scale: Scale | None, sheet_traits: list[str]
+) -> Rules:
+    roster.require_matches(options.several)
+    treatments = {plant.treatment for plant in roster.plants if plant.treatment}
+    controls, check = set(roster.controls), options.check
+    if options.control is not None:
+        controls.update(_meant(options.control, treatments, "--control", "treatment"))
+    inoculated = [plant for plant in roster.plants if plant.treatment not in controls]
+    treatments -= controls
+    if check is not None:
+        check = _meant(check, (plant.cultivar for plant in inoculated), "--check", "cultivar")[0]
+    elif scale and scale.trait == PERCENT_OF_CHECK:
+        raise RootknotError("This scale reads the percent of the check. Name it with --check.")
+    if options.untreated is not None:
+        untreated = _meant(options.untreated, treatments, "--untreated", "treatment")
+    else:
+        untreated = [t for t in treatments if any(map(means_untreated, t.split(SEPARATOR)))]
+    if len(untreated) == len(treatments):
+        untreated = []
+    one_cultivar = len({plant.cultivar for plant in inoculated}) == 1
+    of_products = roster.treatment_kind == "product"
+    compare = len(treatments) > 1 and bool(untreated or one_cultivar or of_products)
+    classless = compare and (untreated or roster.treatment_kind != "nematode")
+    return Rules(
+        scale=scale,
+        check=check,
+        controls=sorted(controls),
+        untreated=sorted(untreated),
+        several=options.several,
+        compare_treatments=compare,
+        treated=sorted(treatments.difference(untreated)) if classless else [],
+        sheet_traits=sheet_traits,
+        rating=options.rating,
+    )

@@ -1,0 +1,106 @@
+"""What an assay is: all that differs between counting galls and scoring mildew."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rootknot.arrays import Array
+from rootknot.detection.prediction import Prediction
+from rootknot.detection.predictor import Detector
+from rootknot.models.model_file import GallDesign, LeafDesign, Model
+from rootknot.results.corrections import Edits
+from rootknot.results.reviewed import ReviewedResult
+from rootknot.simulation.scene import Renderer
+from rootknot.training.recipe import Recipe
+from rootknot.traits.flags import IDENTITY_FLAGS, TRIAL_FLAGS, Flag
+from rootknot.traits.trait import Trait
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A trait whose full statistics stand in the cultivar table, and their column names."""
+
+    trait: str
+    mean_column: str
+    prefix: str = ""
+
+
+@dataclass(frozen=True)
+class Wording:
+    counted: str  # what was counted, as a methods paragraph begins
+    network: str
+    caveat: str  # what every report says until a lab has validated the model
+    in_controls: Callable[[pd.DataFrame], str]  # what uninoculated plants show
+
+
+@dataclass(frozen=True)
+class Assay:
+    name: str  # also that of its shipped model, its count, and its table of boxes
+    command: str
+    design: type[GallDesign | LeafDesign]
+    classes: Sequence[str]
+    detector: Detector
+    nothing_found: Flag  # raised on a photo with nothing in it to count on
+    zero_is_a_count: bool  # a clean root has no gall, but a photo without a leaf has nothing
+    traits: Sequence[Trait]  # in the order of their columns
+    flags: Sequence[Flag]
+    rankings: Sequence[Ranking]
+    finding: str  # the plant column that sums a plant up in a word
+    scale: Path | None  # the default rating scale; without one there are no classes
+    wording: Wording
+    # These import torch or the renderer, so only when they are called.
+    recipe: Callable[[], Recipe]
+    renderer: Callable[[], Renderer]
+    heat_map: Callable[[Model, Array], Array]
+
+    @cached_property
+    def trait_named(self) -> dict[str, Trait]:
+        return {trait.name: trait for trait in self.traits}
+
+    @cached_property
+    def flag_named(self) -> dict[str, Flag]:
+        """Every flag that a photo or plant can carry, in the order in which they are listed."""
+        listed = [self.nothing_found, *IDENTITY_FLAGS, *self.flags, *TRIAL_FLAGS]
+        return {flag.name: flag for flag in listed}
+
+    def joined(self, flags: Iterable[str]) -> str:
+        """Spells flags for a table. One that the assay does not list is an error."""
+        return ";".join(sorted(set(flags), key=list(self.flag_named).index))
+
+    def with_traits(self, more: Sequence[Trait]) -> "Assay":
+        return replace(self, traits=[*self.traits, *more])
+
+    def reviewed(
+        self, prediction: Prediction, classes: Sequence[str], edits: Edits | None = None
+    ) -> ReviewedResult:
+        """Settles whether the model, and then the user, found anything to count on."""
+        is_empty = self.nothing_found.on_photo
+        assert is_empty is not None
+        found = not is_empty(ReviewedResult(prediction, classes))
+        photo = ReviewedResult(prediction, classes, edits, model_found=found)
+        return replace(photo, empty=is_empty(photo) if edits else not found)
+
+    def flags_of(self, photo: ReviewedResult) -> set[str]:
+        raised = {flag.name for flag in self.flags if flag.on_photo and flag.on_photo(photo)}
+        if verdicts := photo.prediction.verdicts:
+            raised |= set(verdicts.flags) - {self.nothing_found.name}
+        if photo.state == "excluded":
+            return raised | {"excluded"}
+        return raised | {self.nothing_found.name} if photo.empty else raised
+
+    def values_of(self, photo: ReviewedResult) -> dict[str, Any]:
+        """The measured traits of a photo, with None for the unknown ones."""
+        values = {trait.name: trait.measure(photo) for trait in self.traits if trait.measure}
+        verdicts = photo.prediction.verdicts
+        return values | verdicts.values if verdicts and photo.model_found else values
+
+    def with_derived(self, table: pd.DataFrame, of_plants: bool) -> pd.DataFrame:
+        """Adds the derived traits to a table of photos or plants. x / 0 is unknown."""
+        for trait in self.traits:
+            if trait.derive and (trait.of_plants if of_plants else trait.of_photos):
+                table[trait.name] = trait.derive(table).replace(float("inf"), float("nan"))
+        return table

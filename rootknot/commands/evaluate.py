@@ -1,0 +1,204 @@
+"""`evaluate`: a model against labelled boxes, a review, or a lab's own counts or ratings."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from rootknot.analysis.rules import rating_scale
+from rootknot.assays import ASSAYS, assay_of
+from rootknot.detection.prediction import Prediction
+from rootknot.detection.predictor import Predictor
+from rootknot.errors import RootknotError
+from rootknot.evaluation.counts import count_scores
+from rootknot.evaluation.fair_plants import distinct, unseen
+from rootknot.evaluation.judging import Photo, judge_boxes, predictions_of
+from rootknot.evaluation.plot import plot_counts
+from rootknot.evaluation.unclear_labels import settled
+from rootknot.evaluation.validation import FILE, Evaluation
+from rootknot.labels.splitting import cropped_from
+from rootknot.models.model_file import load_model
+from rootknot.options import AnyPath, Columns, PhotoAggregation, TrialOptions, as_path, as_texts
+from rootknot.parallel import OnProgress, quietly
+from rootknot.photos.decoding import PhotoError
+from rootknot.photos.origins import is_rendered
+from rootknot.reports.publishing import Output, publish
+from rootknot.reports.tables import write_csv
+from rootknot.results.store import Store
+from rootknot.runs.datasets import Labelled
+from rootknot.runs.manifest import load_manifest
+from rootknot.runs.outputs import RESULTS
+from rootknot.runs.own_counts import Comparison, Tested, compare_counts
+from rootknot.sheets.cells import is_workbook
+from rootknot.traits.scale import Scale
+
+_TABLE, _PLOT, _LEDGER = "agreement.csv", "agreement.png", ".written.json"
+
+
+@dataclass(frozen=True)
+class Evaluated:
+    """What `evaluate` found."""
+
+    out: Path
+    evaluation: Evaluation
+    plants: pd.DataFrame  # the rows of agreement.csv
+    validates: bool  # whether `--validation` will take it
+    shortfall: str | None  # why not, where there are classes to validate
+    notes: list[str]
+    problems: list[str]  # photos that were left out for a fault
+
+
+def _as_stored(store: Store) -> Tested:
+    manifest = load_manifest(store)
+
+    def stored(path: Path, digest: str) -> Prediction:
+        if (prediction := store.prediction(digest, manifest.key)) is None:
+            raise PhotoError("the results folder has no result for it")
+        return prediction
+
+    return Tested(
+        manifest.about.model,
+        manifest.key,
+        manifest.assay,
+        manifest.classes,
+        manifest.trained_on,
+        stored,
+    )
+
+
+def _from_file(name: AnyPath, device: str, resize_factor: float | None) -> Tested:
+    assay = assay_of(model := load_model(str(name)))
+    predictor, info = Predictor(assay.detector, model, device, resize_factor), model.info
+    return Tested(
+        model.name, predictor.key, assay, info.classes, info.trained_on, cache(predictor.of_file)
+    )
+
+
+def _compare_boxes(
+    labelled: Labelled, tested: Tested, progress: OnProgress
+) -> tuple[Comparison, list[str]]:
+    dataset = settled(labelled.dataset(tested.classes), tested.assay, tested.predict, progress)
+    boxed = [
+        replace(photo, plant=photo.plant or cropped_from(photo.name)) for photo in dataset.photos
+    ]
+    photos, notes = defaultdict[str, list[Photo]](list), dataset.notes
+    for photo in boxed:
+        photos[str(photo.plant)].append((photo.name, photo.path, photo.digest))
+    fair = unseen(photos, tested.trained_on, notes)
+    listed = [photo for plant, own in photos.items() if plant in fair for photo in own]
+    found = dict(
+        zip(
+            listed,
+            predictions_of(listed, tested.assay, tested.predict, "Counting", progress)[0],
+            strict=True,
+        )
+    )
+    fair = distinct(
+        {p: [(photo[2], found[photo]) for photo in own] for p, own in photos.items() if p in fair},
+        notes,
+    )
+    if not (boxed := [photo for photo in boxed if photo.plant in fair]):
+        raise RootknotError(
+            f"No plant is left to evaluate. {' '.join(notes + dataset.problems[:5])}"
+        )
+    judgement = judge_boxes(
+        boxed, tested.classes, tested.assay, tested.predict, "Scoring", progress
+    )
+    independent = not any(photo.from_model for photo in boxed)
+    return Comparison(
+        judgement, [photo.path for photo in boxed], notes, independent
+    ), dataset.problems
+
+
+def _write(
+    out: Path, evaluation: Evaluation, plants: pd.DataFrame, scale: Scale | None
+) -> list[str]:
+    outputs = [Output(out / _TABLE, lambda file: write_csv(file, [plants], {}))]
+    if evaluation.pairs:
+        title = f"{evaluation.model}\n{evaluation.data}"
+        outputs.append(
+            Output(out / _PLOT, lambda file: plot_counts(file, plants.dropna(), scale, title))
+        )
+    return publish(out, out / _LEDGER, outputs, lambda: evaluation.save(out / FILE))
+
+
+def evaluate(
+    data: AnyPath,
+    out: AnyPath | None = None,
+    *,
+    counts: AnyPath | None = None,
+    rating: str | None = None,
+    model: AnyPath | None = None,
+    labels: str | Sequence[str] = (),
+    several: PhotoAggregation | None = None,
+    columns: Columns | None = None,
+    encoding: str | None = None,
+    scale: AnyPath | None = None,
+    device: str = "auto",
+    working_scale: float | None = None,
+    progress: OnProgress = quietly,
+) -> Evaluated:
+    """Compares a model with a lab's own counts, ratings or boxes, as `rootknot evaluate` does.
+
+    `data` is a results folder, a folder of photos, or a sheet of counts beside its photos.
+    The table, the plot and the evaluation are written to `out`.
+    """
+    source, sheet = Path(data), as_path(counts)
+    if (
+        sheet is None
+        and source.is_file()
+        and (is_workbook(source) or source.suffix.lower() in (".csv", ".tsv"))
+    ):
+        source, sheet = source.parent, source
+    if rating and not sheet:
+        raise RootknotError("--rating names a column of a sheet. Give the sheet with --counts.")
+    folder, store = as_path(out) or RESULTS / f"{source.resolve().stem}-evaluation", Store(source)
+    if not (folder / FILE).exists() and any((folder / name).exists() for name in (_TABLE, _PLOT)):
+        raise RootknotError(
+            f"{folder} has files of yours in the way. Choose another folder with -o."
+        )
+    labelled, counted = Labelled([source], as_texts(labels)), store.manifest_file.exists()
+    if counted and model is None and working_scale is None:
+        tested = _as_stored(store)
+    else:
+        usual = next(iter(ASSAYS)) if (sheet or model) and not counted else labelled.assay.name
+        tested = _from_file(model or usual, device, working_scale)
+    own_scale = rating_scale(tested.assay, as_path(scale))
+    if own_scale and own_scale.trait != tested.assay.name:
+        raise RootknotError(
+            f"Counts can only be compared on a scale that reads {tested.assay.name}."
+        )
+
+    problems: list[str] = []
+    if sheet:
+        options = TrialOptions(
+            sheet=sheet, columns=columns or {}, encoding=encoding, rating=rating, several=several
+        )
+        found, truth = compare_counts(store, tested, options, progress), f"the sheet {sheet.name}"
+    else:
+        found, problems = _compare_boxes(labelled, tested, progress)
+        truth = f"the boxes in {source.resolve().name}"
+    judged, rendered = found.judgement, any(map(is_rendered, found.paths))
+    evaluation = Evaluation(
+        model=tested.name,
+        key=tested.key,
+        data=f"{len(found.paths)} {'rendered ' * rendered}photos, against {truth}",
+        trait=tested.assay.name,
+        rendered=rendered,
+        independent=found.independent,
+        plants=judged.plants.dropna()["plant"].nunique(),
+        failed=len(judged.failures),
+        pairs=judged.counts,
+        counts=count_scores(judged.counts, own_scale),
+        boxes=judged.boxes,
+        ratings=found.ratings,
+    )
+    notes = found.notes + _write(folder, evaluation, judged.plants, own_scale)
+    shortfall = evaluation.shortfall(own_scale) if own_scale else None
+    validates = own_scale is not None and shortfall is None
+    return Evaluated(
+        folder, evaluation, judged.plants, validates, shortfall, notes, problems + judged.failures
+    )

@@ -1,0 +1,60 @@
+"""Run a model on the CPU with OpenVINO, without torch."""
+
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from rootknot.arrays import Array
+from rootknot.errors import RootknotError
+from rootknot.models.model_file import Model
+from rootknot.models.tile_output import TileOutput, checked
+from rootknot.parallel import cores
+
+_CONVERTER = "openvino.tools.ovc"
+_MOST_AT_ONCE = 12  # tiles; each takes about 40 MB
+
+
+def _core() -> Any:
+    """OpenVINO's model converter reports each import to Intel. Hidden, it is left out."""
+    hidden = sys.modules.setdefault(_CONVERTER, None) is None  # type: ignore[arg-type]
+    try:
+        import openvino
+    finally:
+        if hidden:
+            del sys.modules[_CONVERTER]
+    return openvino.Core()
+
+
+class CpuRuntime:
+    """A tile per core, which is faster than sharing each tile between the cores."""
+
+    def __init__(self, model: Model, bfloat16: bool = True) -> None:
+        core, streams = _core(), min(cores(), _MOST_AT_ONCE)
+        # bfloat16 is twice as fast, and counts alike. ARM's default, float16, could overflow.
+        half = bfloat16 and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+        settings = {
+            "PERFORMANCE_HINT": "THROUGHPUT",
+            "NUM_STREAMS": streams,
+            "ENABLE_CPU_PINNING": False,
+            "INFERENCE_PRECISION_HINT": "bf16" if half else "f32",
+        }
+        try:
+            self._network = core.compile_model(core.read_model(model.graph), "CPU", settings)
+            shapes = [list(given.shape) for given in self._network.inputs]
+        except RuntimeError as error:
+            raise RootknotError(f"The network in {model.path} cannot be run.") from error
+        if shapes != [[1, model.info.side, model.info.side, 3]]:
+            raise RootknotError(f"The network in {model.path} does not fit its description.")
+        # Two threads that make OpenVINO's first call at once can deadlock, so it is made here.
+        self._run(np.zeros(shapes[0][1:], np.uint8))
+        self._pool = ThreadPoolExecutor(streams)
+
+    def _run(self, tile: Array) -> TileOutput:
+        outputs = self._network.create_infer_request().infer(tile[None], share_inputs=True)
+        return checked([output[0] for output in outputs.values()])
+
+    def __call__(self, tiles: Sequence[Array]) -> list[TileOutput]:
+        return list(self._pool.map(self._run, tiles))

@@ -1,0 +1,90 @@
+"""Keep the overlays in step with the results, drawing only those that changed."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+
+from rootknot.parallel import OnProgress, load_of, parallel_map
+from rootknot.photos.decoding import PhotoError, read_photo
+from rootknot.reports import overlays
+from rootknot.reports.report import Report
+from rootknot.results.reviewed import ReviewedResult
+from rootknot.results.store import Store
+from rootknot.runs.manifest import Manifest, PhotoRecord
+from rootknot.traits.flags import split
+
+
+def _captions(manifest: Manifest, report: Report) -> Iterator[list[str]]:
+    """For each photo: its plant, count and class, and then the flags of both."""
+    assay, keys = manifest.assay, (plant.key for plant in manifest.roster.plants)
+    plants = dict(
+        zip(keys, report.plants[[assay.finding, "flags"]].to_numpy().tolist(), strict=True)
+    )
+    rows = report.photos[["photo", assay.name, "reviewed", "flags"]].to_numpy().tolist()
+    for name, count, state, flags in rows:
+        key = manifest.roster.matches[name].plant
+        finding, plant_flags = plants.get(key or "", (None, ""))
+        facts = [
+            "".join(filter(str.isprintable, key or "no plant"))[-60:],
+            "no count" if pd.isna(count) else f"{assay.name}: {count:.0f}",
+            "no class" if pd.isna(finding) else finding,
+            state,
+        ]
+        yield [
+            "  |  ".join(filter(None, facts)),
+            ", ".join(dict.fromkeys(split(flags) + split(plant_flags))),
+        ]
+
+
+def _stamp(
+    manifest: Manifest, record: PhotoRecord, photo: ReviewedResult, caption: list[str]
+) -> str:
+    content = (
+        f"{record.digest} {manifest.key} {caption} {photo.edits and photo.edits.model_dump_json()}"
+    )
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
+def _fold(path: Path) -> str:
+    """File systems may hand a name back in another case or Unicode form."""
+    return unicodedata.normalize("NFC", str(path)).casefold()
+
+
+def _remove_orphans(store: Store, manifest: Manifest) -> None:
+    """Removes our overlays of photos that have left the trial."""
+    wanted = {_fold(store.out / overlays.overlay_name(record.name)) for record in manifest.photos}
+    for path in list((store.out / overlays.FOLDER).rglob("*.[jJ][pP][gG]")):
+        if _fold(path) not in wanted and overlays.stamp_of(path):
+            path.unlink()
+
+
+def update_overlays(store: Store, manifest: Manifest, report: Report, progress: OnProgress) -> None:
+    """Draws the overlays that are out of date. One that cannot be drawn goes, lest it mislead."""
+    _remove_orphans(store, manifest)
+
+    def update(captioned: tuple[PhotoRecord, list[str]]) -> None:
+        record, caption = captioned
+        path = store.out / overlays.overlay_name(record.name)
+        old = overlays.stamp_of(path)
+        if old is None and (path.exists() or not manifest.overlays):  # the user's file, or none
+            return
+        if photo := manifest.reviewed(store, record):
+            if (stamp := _stamp(manifest, record, photo, caption)) == old:
+                return
+            if manifest.overlays:
+                with suppress(PhotoError):
+                    overlays.draw_overlay(
+                        path, read_photo(record.path(store.out)), photo, caption, stamp
+                    )
+                    return
+        path.unlink(missing_ok=True)
+
+    def load(captioned: tuple[PhotoRecord, list[str]]) -> float:
+        return load_of(captioned[0].place.locate(store.out)) if manifest.overlays else 0
+
+    captioned = list(zip(manifest.photos, _captions(manifest, report), strict=True))
+    list(parallel_map(update, captioned, "Drawing overlays", progress, load))

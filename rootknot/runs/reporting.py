@@ -1,0 +1,63 @@
+"""Write the tables, the workbook, the figures and the overlays of a results folder."""
+
+from dataclasses import replace
+from functools import partial
+
+from rootknot.parallel import OnProgress, quietly
+from rootknot.reports.figures import figure_outputs
+from rootknot.reports.overlays import overlay_name
+from rootknot.reports.publishing import Output, publish
+from rootknot.reports.report import Report
+from rootknot.reports.tables import write_csv
+from rootknot.reports.workbook import write_workbook
+from rootknot.results.store import Store
+from rootknot.runs.drawing import update_overlays
+from rootknot.runs.manifest import Manifest, load_manifest
+from rootknot.runs.tabulating import box_tables, build_report
+
+
+def _outputs(store: Store, manifest: Manifest, report: Report) -> list[Output]:
+    out, columns = store.out, report.tables._asdict()
+    names = report.photos.loc[
+        ~report.photos["flags"].str.contains("unreadable|not_counted"), "photo"
+    ]
+    overlays = {name: out / overlay_name(name) for name in names if manifest.overlays}
+    workbook = partial(write_workbook, report=report, overlays=overlays)
+    tables = {
+        name: partial(write_csv, parts=[getattr(report, name)], columns=columns[name])
+        for name in ("plants", "cultivars", "photos", "traits", "anova")
+    }
+    tables[manifest.assay.name] = partial(
+        write_csv, parts=box_tables(store, manifest), columns=columns["boxes"]
+    )
+    outputs = [Output(out / f"{name}.csv", write) for name, write in tables.items()]
+    outputs.append(Output(out / "report.xlsx", partial(workbook, folder=out)))
+    if manifest.extra_output:
+        path = manifest.extra_output.paths(out)[0]
+        if all(path != output.path.resolve() for output in outputs):
+            is_csv = path.suffix.lower() == ".csv"
+            outputs.append(
+                Output(path, tables["plants"] if is_csv else partial(workbook, folder=path.parent))
+            )
+    return outputs
+
+
+def write_reports(
+    store: Store, manifest: Manifest, report: Report, progress: OnProgress = quietly
+) -> Report:
+    """Replaces a folder's results with `report`, all at once. The caller holds the folder."""
+    notes: list[str] = []
+    outputs = [*_outputs(store, manifest, report), *figure_outputs(report, notes)]
+    notes = (
+        publish(store.out, store.ledger_file, outputs, lambda: manifest.save(store.manifest_file))
+        + notes[:1]
+    )
+    update_overlays(store, manifest, report, progress)
+    return replace(report, file_notes=notes)
+
+
+def refresh(store: Store) -> Report:
+    """Brings the tables, workbook, figures and overlays up to date with the corrections."""
+    with store.writing():
+        manifest = load_manifest(store)
+        return write_reports(store, manifest, build_report(store, manifest))

@@ -1,0 +1,83 @@
+"""From stored predictions and corrections to the tables."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rootknot.analysis.columns import tables_of
+from rootknot.analysis.scoring import score
+from rootknot.assay import Assay
+from rootknot.detection.boxes import Detections
+from rootknot.reports.report import Report
+from rootknot.results.reviewed import ReviewedResult
+from rootknot.results.store import Store
+from rootknot.runs.manifest import Manifest, PhotoRecord
+from rootknot.sheets.roster import Roster
+
+_PHOTOS_PER_PART = 100
+
+
+def photo_table(
+    photos: Iterable[tuple[PhotoRecord, ReviewedResult | None]], roster: Roster, assay: Assay
+) -> pd.DataFrame:
+    """One row per photo, with its traits and flags."""
+    plants = {plant.key: {"plant": plant.id, "trial": plant.trial} for plant in roster.plants}
+
+    def row(record: PhotoRecord, photo: ReviewedResult | None) -> dict[str, Any]:
+        match = roster.matches[record.name]
+        own = {"photo": record.name, "reviewed": ""} | plants.get(match.plant or "", {})
+        if photo is None:
+            flags = assay.joined([*match.flags, "unreadable" if record.error else "not_counted"])
+            return own | {
+                "flags": flags,
+                "error": record.error or "the run was stopped before this photo",
+            }
+        found = assay.flags_of(photo)
+        if assay.nothing_found.name in found:
+            own["error"] = assay.nothing_found.meaning.lower().removesuffix(".")
+        flags = assay.joined([*match.flags, *found])
+        return own | assay.values_of(photo) | {"flags": flags, "reviewed": photo.state}
+
+    columns = tables_of(assay).photos
+    numbers = {name: float for name, column in columns.items() if column.decimals is not None}
+    table = pd.DataFrame([row(*photo) for photo in photos], columns=list(columns))
+    return assay.with_derived(table.astype(numbers), of_plants=False)
+
+
+def stored_photo_table(store: Store, manifest: Manifest) -> pd.DataFrame:
+    photos = ((record, manifest.reviewed(store, record)) for record in manifest.photos)
+    return photo_table(photos, manifest.roster, manifest.assay)
+
+
+def build_report(store: Store, manifest: Manifest) -> Report:
+    photos = stored_photo_table(store, manifest)
+    scores = score(photos, manifest.roster, manifest.rules, manifest.assay)
+    reasons = [
+        f"{record.name} was excluded in review: {correction.edits.excluded}"
+        for record, state in zip(manifest.photos, photos["reviewed"], strict=True)
+        if state == "excluded" and (correction := store.correction(str(record.digest)))
+    ]
+    return Report(
+        **vars(replace(scores, notes=manifest.notes + scores.notes + reasons)),
+        out=store.out,
+        photos=photos[list(scores.tables.photos)],
+        rules=manifest.rules,
+        about=manifest.about,
+    )
+
+
+def box_tables(store: Store, manifest: Manifest) -> Iterator[pd.DataFrame]:
+    """Yields a row per counted box, some photos at a time."""
+    for start in range(0, len(manifest.photos), _PHOTOS_PER_PART):
+        boxes = {
+            record.name: photo.boxes
+            for record in manifest.photos[start : start + _PHOTOS_PER_PART]
+            if (photo := manifest.reviewed(store, record)) and photo.count
+        }
+        found = Detections.join(list(boxes.values()))
+        names = [name for name, part in boxes.items() for _ in range(len(part))]
+        values = names, *found.xyxy.T, found.confidence, np.array(manifest.classes)[found.class_id]
+        yield pd.DataFrame(dict(zip(tables_of(manifest.assay).boxes, values, strict=False)))

@@ -1,0 +1,1 @@
+"""The user's sheet of plants, and which plant is on which photo."""

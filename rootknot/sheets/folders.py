@@ -1,0 +1,133 @@
+"""Without a sheet, a photo is a plant, and its folders give its cultivar, block and trial."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from rootknot.errors import RootknotError, abbreviate
+from rootknot.options import TrialOptions
+from rootknot.sheets import words
+from rootknot.sheets.photo_names import ANY_PART, NAMED_PART, stem
+from rootknot.sheets.roster import Clues, Match, Plant, Roster, flag_copies
+from rootknot.sheets.spellings import one_spelling
+
+
+@dataclass
+class _Levels:
+    """What the folders above a photo stand for."""
+
+    names: list[str]  # those of no known kind; the last is the cultivar
+    control: str | None = None
+    block: str | None = None
+    trial: str | None = None
+
+
+def _levels(folder: PurePosixPath, options: TrialOptions) -> _Levels:
+    levels, trials = _Levels([]), []
+    check, control = ((name or "").casefold() for name in (options.check, options.control))
+    for part in folder.parts:
+        if part.casefold() == control or (words.means_control(part) and part.casefold() != check):
+            levels.control = part
+        elif words.names_a_block(part):
+            levels.block = part
+        elif not words.names_a_plant(part):
+            levels.names.append(part)
+    for part in levels.names.copy():  # a lone '2025' or 'Spring' is a cultivar
+        if words.names_a_trial(part) and (len(levels.names) > 1 or levels.control):
+            levels.names.remove(part)
+            trials.append(part)
+    levels.trial = " ".join(trials) or None
+    return levels
+
+
+def _refuse_unread_levels(levels: dict[PurePosixPath, _Levels], notes: list[str]) -> None:
+    """Refuses to pool folders that a level of unknown meaning keeps apart."""
+    paths = {folder: own.names for folder, own in levels.items() if own.names and not own.control}
+    homes = defaultdict[str, dict[tuple[str, ...], PurePosixPath]](dict)
+    for folder, names in paths.items():
+        homes[names[-1]][tuple(names[:-1])] = folder
+    for cultivar, own in homes.items():
+        if len(own) > 1:
+            raise RootknotError(
+                f"The folders {abbreviate([str(f) for f in own.values()])} would be pooled as one "
+                f"cultivar, '{cultivar}'. List the plants with their cultivars and treatments in "
+                "a --sheet, or count each of the upper folders by itself."
+            )
+    above = [set(names[:-1]) for names in paths.values()] or [set()]
+    if unread := sorted(set.union(*above) - set.intersection(*above)):
+        notes.append(
+            f"Each photo's own folder is read as its cultivar, and the folders above them as mere "
+            f"groups: {abbreviate(unread)}. If they are more, list the plants in a --sheet."
+        )
+
+
+def _plant_ids(photos: Sequence[Clues], options: TrialOptions, notes: list[str]) -> dict[str, str]:
+    """Each photo's plant: its path, without an ending that marks one of several photos."""
+    pictures = defaultdict(set)
+    for photo in photos:
+        pictures[stem(photo.name)].add(photo.picture or photo.name)
+    ids = {p.name: s if len(pictures[s := stem(p.name)]) == 1 else p.name for p in photos}
+
+    def without(ending: str) -> dict[str, str]:
+        cut = {n: re.sub(rf"(?<=[^/])({ending})$", "", i, flags=re.I) for n, i in ids.items()}
+        uses = Counter(cut[name] for name in {i: n for n, i in ids.items()}.values())
+        return {name: base if uses[base] > 1 else ids[name] for name, base in cut.items()}
+
+    plants = without(ANY_PART if options.several else NAMED_PART)
+    for name in plants:
+        if words.names_a_plant((folder := PurePosixPath(name).parent).name):
+            plants[name] = str(folder)
+    if not options.several:
+        if alike := [n for n, base in without("_[a-d]").items() if base != ids[n]]:
+            notes.append(
+                f"These photos are counted as different plants: {abbreviate(alike)}. If they are "
+                "pieces or views of one, add --several."
+            )
+        return plants
+    numbered = without(r"[-_ ]\d\d?|(?<=\d)[a-h]|[-_ ][a-z]")
+    known, grouped = set(plants.values()), plants != ids
+    unclear = [
+        n for n, b in numbered.items() if b not in (ids[n], plants[n]) and ids[n] == plants[n]
+    ]
+    if unclear := [name for name in unclear if not grouped or numbered[name] in known]:
+        raise RootknotError(
+            f"The names do not tell whether these photos are of one plant: {abbreviate(unclear)}. "
+            "End the names of a plant's photos with _piece1, _piece2 and so on, or list them in "
+            "the 'photo' column of a --sheet."
+        )
+    return plants
+
+
+def match_by_folder(photos: Sequence[Clues], options: TrialOptions) -> Roster:
+    notes: list[str] = []
+    folders = {PurePosixPath(photo.name).parent for photo in photos}
+    levels = {folder: _levels(folder, options) for folder in sorted(folders)}
+    named = {folder: own.names[-1] for folder, own in levels.items() if own.names}
+    for folder, name in one_spelling(named, "cultivar", options.distinct, notes).items():
+        levels[folder].names[-1] = name
+    _refuse_unread_levels(levels, notes)
+    repeated = len({own.trial for own in levels.values()} - {None}) > 1
+    plants: dict[str, Plant] = {}
+    matches, path_ids = {}, _plant_ids([p for p in photos if not p.barcodes], options, notes)
+    for photo in photos:
+        first, *others = photo.barcodes or [path_ids[photo.name]]
+        own = levels[PurePosixPath(photo.name).parent]
+        plant = Plant(
+            id=first,
+            trial=own.trial if repeated else None,
+            cultivar=own.names[-1] if own.names else own.control,
+            block=own.block,
+            treatment=own.control,
+        )
+        if others or plants.setdefault(plant.key, plant) != plant:
+            matches[photo.name] = Match(plant=None, flags=("conflicting_id",))
+        else:
+            matches[photo.name] = Match(plant=plant.key, flags=photo.flags)
+    return Roster(
+        plants=list(plants.values()),
+        matches=flag_copies(matches, photos),
+        controls=sorted({own.control for own in levels.values() if own.control}),
+        notes=notes,
+    )

@@ -1,0 +1,68 @@
+"""Flags for a poor photo of a root, and the factor by which it was resized."""
+
+from collections.abc import Callable
+
+from rootknot.detection.prediction import Prediction, RootEvidence
+from rootknot.results.reviewed import ReviewedResult
+from rootknot.thresholds import PHOTO_QUALITY as LIMITS
+from rootknot.traits.flags import Flag, Withholds
+from rootknot.traits.trait import Column, Trait
+
+
+def _flag(
+    name: str, meaning: str, withholds: Withholds, rule: Callable[[RootEvidence, Prediction], bool]
+) -> Flag:
+    def on_photo(photo: ReviewedResult) -> bool:
+        root = photo.prediction.root
+        return photo.model_found and root is not None and rule(root, photo.prediction)
+
+    return Flag(name, meaning, withholds, on_photo, heading=f"Photos flagged '{name}'")
+
+
+QUALITY_FLAGS = [
+    _flag(
+        "blurred",
+        "The root is out of focus or shaken.",
+        Withholds.ANY,
+        lambda root, _: root.quality.sharpness < LIMITS.min_sharpness,
+    ),
+    _flag(
+        "underexposed",
+        "The root is too dark to judge.",
+        Withholds.ANY,
+        lambda root, _: root.quality.brightness < LIMITS.min_brightness,
+    ),
+    _flag(
+        "overexposed",
+        "Much of the root is burnt out to white.",
+        Withholds.ANY,
+        lambda root, _: root.quality.burnt > LIMITS.max_burnt,
+    ),
+    _flag(
+        "too_small",
+        "The roots are too few pixels wide to show small galls.",
+        Withholds.ANY,
+        lambda root, photo: (
+            root.width_px < LIMITS.min_root_width_px
+            or photo.width * photo.height < LIMITS.min_megapixels * 1e6
+        ),
+    ),
+    _flag(
+        "tangled",
+        "Much of the root is matted, and hides galls.",
+        Withholds.RESISTANT,
+        lambda root, _: root.quality.matted > LIMITS.max_matted,
+    ),
+    _flag(
+        "cut_off",
+        "The root runs out of the frame.",
+        Withholds.RESISTANT,
+        lambda root, _: root.quality.at_border > LIMITS.max_at_border,
+    ),
+]
+WORKING_SCALE = Trait(
+    "working_scale",
+    Column("Working scale", "The factor by which the photo was resized", "×", 3),
+    lambda photo: photo.prediction.resize_factor,
+    of_plants=False,
+)

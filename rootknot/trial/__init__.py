@@ -1,1 +1,0 @@
-"""Sheets, plant identity, scales and statistics: plain functions on tables."""
