@@ -39,8 +39,8 @@ def count(model: str, photos: str) -> float:
             detector,
             slice_height=640,
             slice_width=640,
-            overlap_height_ratio=0.15,  # 96 pixels, as ours
-            overlap_width_ratio=0.15,
+            overlap_height_ratio=0.1,  # 64 pixels, as ours
+            overlap_width_ratio=0.1,
             perform_standard_pred=False,  # a pass over the whole photo, which would slow it
             verbose=0,
         )

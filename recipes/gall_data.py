@@ -77,6 +77,10 @@ def crowns(rng: Generator, real: Path, number: int) -> Scene:
     return knotted_crown(rng, SIDE, _leaf_photo(rng, real) if rng.random() < 0.6 else None)
 
 
+def cluttered(rng: Generator, real: Path, number: int) -> Scene:
+    return close_up(rng, SIDE, None, "mesh" if rng.random() < 0.3 else None, cluttered=True)
+
+
 # A maker's place in this list seeds its images.
 MAKERS: list[Maker] = [
     rendered,
@@ -88,4 +92,5 @@ MAKERS: list[Maker] = [
     seedlings,
     perlite,
     crowns,
+    cluttered,
 ]

@@ -19,6 +19,12 @@ class Detection:
     root_width_px: float = 5.0
     # Thinner roots hide small galls, so they earn more pixels than a usual photo has.
     thinnest_root_px: float = 2.6
+    # A photo is shrunk below this side only as far as its roots stay that wide. On a stump
+    # without thin roots, the galls would otherwise end as specks.
+    detail_side_px: int = 1400
+    widest_root_px: float = 12
+    # A cell holds root where that is likelier than not.
+    min_presence: float = 0.5
     # Lower shares of a cell are the network's noise on bare background and on healthy root.
     min_root_share: float = 0.15
     min_gall_share: float = 0.25

@@ -7,32 +7,32 @@ from hypothesis import strategies as st
 
 from rootknot.detection.background import lines_in
 from rootknot.detection.boxes import Detections, areas, as_boxes, intersections, ious
-from rootknot.detection.merging import merge_tiles, weighted_nms
-from rootknot.detection.tiling import CELL, OVERLAP, TILE, tiles_of
+from rootknot.detection.merging import merge_pieces, weighted_nms
+from rootknot.detection.tiling import CELL, MARGIN, TILE, cut_tile, tiles_of
 
 sides = st.integers(1, 4000)
 
 
+def _pieces(width, height, occupied=None):
+    return [piece for tile in tiles_of(width, height, occupied) for piece in tile]
+
+
 def _merged(true, width, height, rng=None, occupied=None):
-    tiles, per_tile = tiles_of(width, height, occupied), []
-    for tile in tiles:
+    pieces, per_piece = _pieces(width, height, occupied), []
+    for piece in pieces:
         seen = true + (rng.uniform(-0.7, 0.7, true.shape) if rng else 0)
-        seen = seen.clip(tile.window[:2] * 2, tile.window[2:] * 2)
+        seen = seen.clip(piece.window[:2] * 2, piece.window[2:] * 2)
         seen = seen[areas(seen) > 0.1 * areas(true)]
-        per_tile.append(
+        per_piece.append(
             weighted_nms(Detections(seen, np.full(len(seen), 0.8), np.zeros(len(seen), int)))
         )
-    return merge_tiles(tiles, per_tile).xyxy
+    return merge_pieces(pieces, per_piece).xyxy
 
 
 @given(sides, sides)
-def test_tiles_overlap_and_their_cores_share_out_the_image(width, height):
-    tiles = tiles_of(width, height)
-    cores, windows = as_boxes([t.core for t in tiles]), as_boxes([t.window for t in tiles])
+def test_the_cores_share_out_the_image(width, height):
+    cores = as_boxes([piece.core for piece in _pieces(width, height)])
     assert areas(cores).sum() == intersections(cores, cores).sum() == width * height
-    assert (windows[:, 2:] - windows[:, :2]).max() <= TILE
-    margins = (cores - windows) * [1, 1, -1, -1]
-    assert (margins[cores != [0, 0, width, height]] >= OVERLAP / 2).all()
 
 
 def _occupied(boxes, width, height):
@@ -49,18 +49,32 @@ def test_every_occupied_cell_is_in_one_core(seed, width, height, patches):
     occupied = _occupied(
         np.hstack([corner, corner + rng.exponential(200, corner.shape)]), width, height
     )
-    owners, tiles = np.zeros(occupied.shape, int), tiles_of(width, height, occupied)
-    for tile in tiles:
-        owners[tile.core_cells()] += 1
-        assert occupied[tile.core_cells()].any()
-        margins = np.subtract(tile.core, tile.window) * [1, 1, -1, -1]
-        assert (margins[np.not_equal(tile.window, [0, 0, width, height])] >= OVERLAP / 2).all()
+    owners = np.zeros(occupied.shape, int)
+    for tile in tiles_of(width, height, occupied):
+        slots = as_boxes([np.add(piece.window, piece.shift_xy * 2) for piece in tile])
+        assert 0 <= slots.min() <= slots.max() <= TILE
+        assert intersections(slots, slots).sum() == areas(slots).sum()
+        for piece in tile:
+            owners[piece.core_cells()] += 1
+            margins = np.subtract(piece.core, piece.window) * [1, 1, -1, -1]
+            assert (margins[np.not_equal(piece.window, [0, 0, width, height])] >= MARGIN).all()
     assert (owners[occupied] == 1).all()
     assert owners.max() <= 1
 
 
-def test_the_usual_photo_takes_fifteen_tiles():
-    assert len(tiles_of(2592, 1728)) == 15
+def test_a_tile_shows_each_piece_where_its_shift_says():
+    rgb = np.random.default_rng(0).integers(256, size=(900, 1500, 3), dtype=np.uint8)
+    for tile in tiles_of(
+        1500, 900, _occupied(as_boxes([(0, 0, 900, 90), (1400, 500, 1499, 899)]), 1500, 900)
+    ):
+        for piece in tile:
+            (x, y), (dx, dy) = piece.core[:2], piece.shift_xy
+            assert (cut_tile(tile, rgb)[y + dy, x + dx] == rgb[y, x]).all()
+
+
+def test_a_root_across_the_photo_is_packed_into_few_tiles():
+    rows, columns = np.indices((216, 324))
+    assert len(tiles_of(2592, 1728, np.abs(rows - columns * 2 / 3) < 6)) <= 3
 
 
 @given(
@@ -80,7 +94,7 @@ def test_every_gall_counts_once_wherever_it_lies(seed, width, height, most):
 
 @pytest.mark.parametrize("side", [12, 90, 300])
 def test_a_gall_on_a_four_tile_corner_counts_once(side):
-    x, y = tiles_of(2592, 1728)[0].core[2:]
+    x, y = _pieces(2592, 1728)[0].core[2:]
     true = as_boxes([(x - side / 2, y - side / 2, x + side / 2, y + side / 2)])
     assert _merged(true, 2592, 1728) == pytest.approx(true)
 

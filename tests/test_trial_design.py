@@ -217,3 +217,74 @@ def test_one_photo_in_two_formats_is_one_plant(small_root):
     small_root.rotate(180).save("p/X/IMG_3.jpg")
     run("count", "p", "-o", "out", "--no-overlays")
     assert list(by("out/plants.csv", "plant")) == ["X/IMG_2", "X/IMG_3.jpg", "X/IMG_3.png"]
+
+
+@pytest.mark.parametrize(
+    ("header", "inoculated", "control"),
+    [
+        ("Inoculation status", "yes", "no"),
+        ("Inoculated by nematodes", "1", "0"),
+        ("Control", "", "x"),
+        ("Treatment", "Inoculated", "Control"),
+        ("Treatment", "+Mi", "-Mi"),
+    ],
+)
+def test_uninoculated_plants_stay_out_under_unusual_headers(four, header, inoculated, control):
+    assert "controls (2)" in score(
+        sheet=_sheet(f"cultivar,{header}", f"X,{inoculated}", f"X,{control}")
+    )
+    assert [row["mean_galls"] for row in rows("out/cultivars.csv")] == ["65"]
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second"), [("Velum", "", "yes"), ("Temperature", "20", "32")]
+)
+def test_marks_and_numbers_that_split_a_cultivar_must_be_explained(four, header, first, second):
+    sheet = _sheet(f"cultivar,{header}", f"X,{first}", f"X,{second}")
+    assert f'"treatment={header}"' in score(sheet=sheet, status=2)
+    score("--column", f"treatment={header}", sheet=sheet)
+    assert len(rows("out/cultivars.csv")) == 2
+
+
+@pytest.mark.parametrize("header", ["Season no", "Trial ID"])
+def test_a_failed_season_of_one_cultivar_stays_out(four, header):
+    assert "2: The inoculation probably failed" in score(
+        sheet=_sheet(f"cultivar,{header}", "X,1", "X,2")
+    )
+    assert rows("out/cultivars.csv")[0]["mean_galls"] == "65"
+
+
+@pytest.mark.parametrize(
+    "folders", [("Inoculated", "Control"), ("spring", "autumn"), ("X", "X_mock")]
+)
+def test_folders_add_what_the_sheet_leaves_out(plant, folders):
+    for name, galls in {"a": 60, "b": 70, "c": 0, "d": 1}.items():
+        plant(f"{folders[galls < 9]}/{name}.png", galls)
+    score(sheet=_sheet("cultivar,treatment", "X,Mi", "X,Mi"))
+    assert [row["mean_galls"] for row in rows("out/cultivars.csv")] == ["65"]
+
+
+def test_a_galled_control_folder_must_be_explained(plant):
+    plant.cultivars(Control=[90, 100], Fluopyram=[4, 6])
+    assert '--untreated "Control"' in score(status=2)
+    assert not Path("out/plants.csv").exists()
+    score("--untreated", "Control")
+    treated = by("out/cultivars.csv", "treatment")["Fluopyram"]
+    assert (treated["resistance"], treated["percent_control"]) == ("", "94.7")
+
+
+def test_a_dose_of_no_product_is_untreated(four):
+    score(sheet=_sheet("cultivar,Dose (ml/L)", "X,0", "X,2"))
+    assert [row["percent_control"] for row in rows("out/cultivars.csv")] == ["", "99.2"]
+
+
+def test_a_treatment_called_control_must_be_explained(four):
+    sheet = "plant,cultivar,treatment\na,X,Control\nb,Y,Control\nc,X,Velum\nd,Y,Velum\n"
+    assert '--untreated "Control"' in score(sheet=sheet, status=2)
+
+
+def test_our_own_plant_table_keeps_a_treatment_trial_one(four):
+    score(sheet="plant,cultivar,product\na,X,water\nb,Y,water\nc,X,F\nd,Y,F\n")
+    shutil.copy("out/plants.csv", "mine.csv")
+    score("--sheet", "mine.csv")
+    assert [row["flags"] for row in rows("out/plants.csv")] == ["treated"] * 4

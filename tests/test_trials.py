@@ -250,3 +250,45 @@ def test_the_sample_sheets_are_analysed(project, sheet, options, source):
     assert "controls (1)" in score(*arguments, *options)
     assert source in {row["source"] for row in rows("out/anova.csv")}
     assert {row["flags"] for row in rows("out/photos.csv")} == {""}
+
+
+def test_a_season_without_its_check_stays_out(plant):
+    for name, galls in {"s1": 100, "s2": 110, "a1": 44, "a2": 46, "a3": 1, "a4": 1}.items():
+        plant(f"{name}.png", galls)
+    sheet = "plant,cultivar,season\ns1,S,May\ns2,S,May\na1,A,May\na2,A,May\n"
+    sheet += "s3,S,July\na3,A,July\na4,A,July\n"
+    score("--check", "S", sheet=sheet)
+    assert by("out/cultivars.csv", "cultivar")["A"]["mean_galls"] == "45"
+
+
+def test_cultivars_of_different_seasons_are_ranked_through_the_check(plant):
+    sheet = "plant,cultivar,season\n"
+    for cultivar, season, galls in [
+        ("S", "May", 300),
+        ("A", "May", 60),
+        ("S", "July", 40),
+        ("B", "July", 25),
+    ]:
+        for number in (0, 2):
+            plant(f"{cultivar}{season}{number}.png", galls + number)
+            sheet += f"{cultivar}{season}{number},{cultivar},{season}\n"
+    score("--check", "S", sheet=sheet)
+    assert list(by("out/cultivars.csv", "cultivar")) == ["A", "B", "S"]
+
+
+def test_a_product_that_stunts_the_root_gets_no_percent_control(plant):
+    sheet = _treated(plant)
+    for number in range(3):
+        plant(f"acid{number}.png", 2, area=3e3)
+        sheet += f"acid{number},M,acid\n"
+    score("--untreated", "water", sheet=sheet)
+    assert by("out/cultivars.csv", "treatment")["acid"]["percent_control"] == ""
+
+
+def test_the_papers_n_is_that_of_each_mean(plant):
+    for name, galls in {"a": 50, "b": 60, "d": 90, "e": 99}.items():
+        plant(f"{name}.png", galls)
+    plant("c.png", 2, ["blurred"])
+    score(sheet="plant,cultivar,Rf\na,A,2\nb,A,3\nc,A,4\nd,B,9\ne,B,8\n")
+    first = list(load_workbook("out/report.xlsx").active.values)[1]
+    assert (first[-1], first[3]) == ("2", "3.00 ± 0.58 a (n = 3)")

@@ -8,6 +8,8 @@ import pandas as pd
 from rootknot.analysis.reliability import usable
 from rootknot.analysis.rules import Rules
 from rootknot.assay import Assay
+from rootknot.errors import RootknotError
+from rootknot.sheets.words import SEPARATOR
 from rootknot.traits.scale import PERCENT_OF_CHECK
 
 
@@ -63,6 +65,23 @@ def check_of(plants: pd.DataFrame, rules: Rules, assay: Assay, notes: list[str])
             )
     overtaken = own["overwhelmed"] > 0 and own["mean"] < np.max(cultivars["mean"])
     if own["too_low"] + own["unreliable"] > 0.5 or overtaken:
-        notes.append(f"The flags on {name} make its mean unsafe, so nothing is compared with it.")
+        notes.append(
+            f"The flags on {name or treatment} make it unsafe, so nothing is compared with it."
+        )
         return Check(None, flag)
     return Check(name, flag)
+
+
+def refuse_galled_controls(plants: pd.DataFrame, rules: Rules, assay: Assay) -> None:
+    """Refuses to take for uninoculated what has as many galls as a susceptible check."""
+    for name in rules.presumed_controls if rules.scale else ():
+        assert rules.scale is not None
+        mean = plants.loc[plants["treatment"] == name, assay.name].mean()
+        if mean > rules.scale.failed_inoculation_galls:
+            part = name.split(SEPARATOR)[-1]
+            raise RootknotError(
+                f"'{name}' was taken for uninoculated, but averages {mean:.0f} {assay.name}. "
+                f'Say what it is: --untreated "{part}" beside treatments, --check "{part}" for a '
+                f'susceptible cultivar, or --control "{name}" if it is contaminated. No photo will '
+                "be counted again."
+            )

@@ -50,7 +50,13 @@ def _add_classes(table: pd.DataFrame, plants: pd.DataFrame, rules: Rules, assay:
     units = units if scale.trait == PERCENT_OF_CHECK else pd.Series(1.0, table.index)
     table["borderline"] = pd.Series(_borderline(table, units, scale), table.index).mask(withheld)
     unranked = table["incomparable"] | table["weak_check"] | (withheld & ~table["treated"])
-    table["rank"] = _ranks(table["value"].mask(unranked), rules)
+    # Raw means mislead where some cultivars missed a trial in which all had more galls.
+    trials = plants["trial"].where(used).groupby(entry).nunique().mask(unranked)
+    uneven = trials < plants["trial"].nunique()
+    adjusted = uneven.groupby("treatment").transform("any") & table["adjusted_mean"].notna()
+    table["rank"] = _ranks(
+        table["value"].mask(adjusted, table["adjusted_mean"]).mask(unranked), rules
+    )
 
 
 def _add_rankings(table: pd.DataFrame, traits: pd.DataFrame, rules: Rules, assay: Assay) -> None:

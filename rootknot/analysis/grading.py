@@ -5,10 +5,10 @@ import pandas as pd
 
 from rootknot.analysis.checks import check_of
 from rootknot.analysis.plants import add_flag
-from rootknot.analysis.reliability import usable
+from rootknot.analysis.reliability import ENTRY, usable
 from rootknot.analysis.rules import Rules
 from rootknot.assay import Assay
-from rootknot.sheets.treatments import SEPARATOR
+from rootknot.sheets.words import SEPARATOR
 from rootknot.traits.flags import Withholds
 from rootknot.traits.scale import Scale
 
@@ -22,6 +22,18 @@ def untreated_of(treatment: str, rules: Rules) -> str | None:
 def heading(trial: str, treatment: str, note: str) -> str:
     place = ", ".join(filter(None, [trial, treatment]))
     return f"{place}: {note}" if place else note
+
+
+def _barren_trials(plants: pd.DataFrame, rules: Rules, assay: Assay) -> list[str]:
+    """The trials that have no check to tell, but in which nothing is galled as in the others."""
+    entries = plants.groupby(["trial", *ENTRY])[[assay.name, "overwhelmed"]].mean().dropna()
+    if rules.scale is None or plants["has_check"].any():
+        return []
+    galled = (entries[assay.name] > rules.scale.failed_inoculation_galls) | (
+        entries["overwhelmed"] > 0.5
+    )
+    worked = galled.groupby("trial").any()
+    return list(worked.index[~worked]) if worked.any() else []
 
 
 def with_checks(plants: pd.DataFrame, rules: Rules, assay: Assay, notes: list[str]) -> pd.DataFrame:
@@ -41,6 +53,10 @@ def with_checks(plants: pd.DataFrame, rules: Rules, assay: Assay, notes: list[st
             failed.add((trial, treatment))
         elif check.flag:
             add_flag(group, check.flag)
+    for trial in _barren_trials(plants[~plants["control"]], rules, assay):
+        if not any(trial == known for known, _ in failed):
+            notes.append(f"{trial}: The inoculation probably failed: no entry has many galls.")
+            failed |= {(trial, treatment) for treatment in plants["treatment"].unique()}
     for (trial, treatment), group in groups:
         if not failed.isdisjoint(
             [(trial, treatment), (trial, untreated_of(str(treatment), rules))]

@@ -52,7 +52,9 @@ def cultivar_notes(cultivars: pd.DataFrame, assay: Assay) -> list[str]:
     return [
         f"{treatment!s}: {note}" if treatment else note
         for treatment, own in cultivars.groupby("treatment", sort=False)
-        for note in _listing(own["cultivar"], map(split, own["flags"]), listed)
+        for note in _listing(
+            own["cultivar"].replace("", "its plants"), map(split, own["flags"]), listed
+        )
     ]
 
 

@@ -70,8 +70,10 @@ def plant_table(photos: pd.DataFrame, roster: Roster, rules: Rules, assay: Assay
     lacking = ["photo", *(trait.name for trait in assay.traits if trait.of_plants)]
     plants = plants.assign(**{name: np.nan for name in lacking if name not in plants})
     plants = assay.with_derived(plants, of_plants=True)
+    # A product that stunts its roots must stand out against the others.
+    alike = ["trial"] if rules.treated else ["trial", "treatment"]
     for flag in assay.flags:
-        for _, together in plants.groupby(["trial", "treatment"]) if flag.on_plants else ():
+        for _, together in plants.groupby(alike) if flag.on_plants else ():
             assert flag.on_plants is not None
             add_flag(together[flag.on_plants(together)], flag.name)
     return plants

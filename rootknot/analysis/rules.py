@@ -7,8 +7,7 @@ from rootknot.assay import Assay
 from rootknot.errors import RootknotError, abbreviate
 from rootknot.options import PhotoAggregation, TrialOptions
 from rootknot.sheets.roster import Roster
-from rootknot.sheets.treatments import SEPARATOR
-from rootknot.sheets.words import means_untreated
+from rootknot.sheets.words import SEPARATOR, may_mean_control, means_uninoculated, means_untreated
 from rootknot.stored import Record
 from rootknot.traits.scale import PERCENT_OF_CHECK, Scale, load_scale
 
@@ -17,11 +16,12 @@ class Rules(Record):
     scale: Scale | None  # without one there are no classes
     check: str | None = None
     controls: list[str] = []  # treatments that were not inoculated
+    presumed_controls: list[str] = []  # those of them whose names do not say so
     untreated: list[str] = []  # treatments that the others are compared with
     several: PhotoAggregation | None = None
     compare_treatments: bool = False  # letters and tests go across treatments, not cultivars
     treated: list[str] = []  # treatments under which no plant has a class
-    sheet_traits: list[str] = []  # headers
+    sheet_traits: dict[str, str] = {}  # headers, by the keys of their values
     rating: str | None = None  # a header
 
 
@@ -57,13 +57,13 @@ def _meant(wanted: str, names: Iterable[str | None], option: str, role: str) -> 
 
 
 def settle_rules(
-    roster: Roster, options: TrialOptions, scale: Scale | None, sheet_traits: list[str]
+    roster: Roster, options: TrialOptions, scale: Scale | None, sheet_traits: dict[str, str]
 ) -> Rules:
     roster.require_matches(options.several)
     treatments = {plant.treatment for plant in roster.plants if plant.treatment}
     controls, check = set(roster.controls), options.check
-    if options.control is not None:
-        controls.update(_meant(options.control, treatments, "--control", "treatment"))
+    named = _meant(options.control, treatments, "--control", "treatment") if options.control else []
+    controls, presumed = controls.union(named), controls.difference(named)
     inoculated = [plant for plant in roster.plants if plant.treatment not in controls]
     treatments -= controls
     if check is not None:
@@ -74,16 +74,24 @@ def settle_rules(
         untreated = _meant(options.untreated, treatments, "--untreated", "treatment")
     else:
         untreated = [t for t in treatments if any(map(means_untreated, t.split(SEPARATOR)))]
+        untreated = untreated or sorted(treatments.intersection(roster.untreated))
     if len(untreated) == len(treatments):
         untreated = []
     one_cultivar = len({plant.cultivar for plant in inoculated}) == 1
     of_products = roster.treatment_kind == "product"
     compare = len(treatments) > 1 and bool(untreated or one_cultivar or of_products)
+    unclear = sorted(t for t in treatments if any(map(may_mean_control, t.split(SEPARATOR))))
+    if unclear and len(treatments) > 1 and not compare:
+        raise RootknotError(
+            f'Say what "{unclear[0]}" is. Add --control "{unclear[0]}" if its plants '
+            f'were not inoculated, or --untreated "{unclear[0]}" if they were, but got no product.'
+        )
     classless = compare and (untreated or roster.treatment_kind != "nematode")
     return Rules(
         scale=scale,
         check=check,
         controls=sorted(controls),
+        presumed_controls=sorted(c for c in presumed if not means_uninoculated(c)),
         untreated=sorted(untreated),
         several=options.several,
         compare_treatments=compare,

@@ -46,22 +46,29 @@ class Scores:
 def _with_sheet_traits(assay: Assay, roster: Roster, rules: Rules) -> Assay:
     tables, more = tables_of(assay), [RATING, PREDICTED_RATING] if rules.rating else []
     taken = {*tables.plants, *tables.cultivars, *(t.name for t in more)}
-    for header in rules.sheet_traits:
-        name, key = (
-            f"sheet_{header}" if header in taken or _WORKING.fullmatch(header) else header,
-            f"sheet:{header}",
-        )
+    for key, header in rules.sheet_traits.items():
+        name = f"sheet_{header}" if header in taken or _WORKING.fullmatch(header) else header
         values = [plant.values[key] for plant in roster.plants if key in plant.values]
-        more.append(sheet_trait(name, header, values))
+        more.append(sheet_trait(name, header, key, values))
     return assay.with_traits(more)
+
+
+def trials_of(plants: pd.DataFrame) -> list[str]:
+    """Names the trials of these plants, each with its treatment."""
+    rows = plants[["trial", "treatment"]].fillna("").drop_duplicates().to_numpy()
+    return [f"{trial} ({treatment})" if treatment else trial for trial, treatment in rows]
 
 
 def _combined(plants: pd.DataFrame, rules: Rules, notes: list[str]) -> "pd.Series[bool]":
     """Which plants the cultivars' results rest on. A failed trial stays out, unless all failed."""
     entered = ~plants["control"] & ((plants["cultivar"] != "") | rules.compare_treatments)
-    out = plants["failed"] & ~plants["failed"].groupby(plants["treatment"]).transform("all")
-    if names := sorted(set(plants.loc[entered & out, "trial"])):
-        notes.append(f"Failed trials stay out of the combined results: {abbreviate(names)}.")
+    unproven = plants["failed"] | plants["flags"].map(lambda flags: "no_check" in flags)
+    out = unproven & ~unproven.groupby(plants["treatment"]).transform("all")
+    if names := trials_of(plants[entered & out]):
+        notes.append(
+            f"With no sign that the inoculation worked, these are not combined: "
+            f"{abbreviate(names)}."
+        )
     return entered & ~out
 
 

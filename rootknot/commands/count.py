@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Unpack
 
+from rootknot.analysis.checks import refuse_galled_controls
 from rootknot.analysis.notes import roster_notes
 from rootknot.analysis.rules import rating_scale, settle_rules
 from rootknot.assay import Assay
@@ -50,7 +51,7 @@ def _plan(
     wanted = wanted_from_sheet(assay, records, folder)
     sheet = read_sheet(options.sheet, options, wanted) if options.sheet else None
     roster = roster_of(records, sheet, options, store, progress)
-    rules = settle_rules(roster, options, scale, sheet.traits if sheet else [])
+    rules = settle_rules(roster, options, scale, sheet.traits if sheet else {})
     if sheet:
         roles = ", ".join(f"{role} from '{header}'" for role, header in sheet.headers.items())
         warn([f"Read {len(sheet.plants)} plants: {roles}.", *roster_notes(roster, assay)])
@@ -92,6 +93,7 @@ def _run(assay: Assay, options: CountOptions, progress: OnProgress, warn: OnNote
         notes = manifest.notes + follow_corrections(store, manifest, earlier, options.paths)
         manifest = manifest.model_copy(update={"notes": notes, "finished": True})
         report = build_report(store, manifest)
+        refuse_galled_controls(report.plants, manifest.rules, assay)
         if earlier and not options.replace:
             refuse_if_failed(store, earlier, report)
         return write_reports(store, manifest, report, progress)

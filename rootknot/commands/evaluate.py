@@ -1,37 +1,28 @@
 """`evaluate`: a model against labelled boxes, a review, or a lab's own counts or ratings."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from rootknot.analysis.rules import rating_scale
-from rootknot.assays import ASSAYS, assay_of
-from rootknot.detection.prediction import Prediction
-from rootknot.detection.predictor import Predictor
+from rootknot.assays import ASSAYS
 from rootknot.errors import RootknotError
 from rootknot.evaluation.counts import count_scores
-from rootknot.evaluation.fair_plants import distinct, unseen
-from rootknot.evaluation.judging import Photo, judge_boxes, predictions_of
 from rootknot.evaluation.plot import plot_counts
-from rootknot.evaluation.unclear_labels import settled
 from rootknot.evaluation.validation import FILE, Evaluation
-from rootknot.labels.splitting import cropped_from
-from rootknot.models.model_file import load_model
 from rootknot.options import AnyPath, Columns, PhotoAggregation, TrialOptions, as_path, as_texts
 from rootknot.parallel import OnProgress, quietly
-from rootknot.photos.decoding import PhotoError
 from rootknot.photos.origins import is_rendered
 from rootknot.reports.publishing import Output, publish
 from rootknot.reports.tables import write_csv
 from rootknot.results.store import Store
 from rootknot.runs.datasets import Labelled
-from rootknot.runs.manifest import load_manifest
 from rootknot.runs.outputs import RESULTS
-from rootknot.runs.own_counts import Comparison, Tested, compare_counts
+from rootknot.runs.own_boxes import compare_boxes
+from rootknot.runs.own_counts import compare_counts
+from rootknot.runs.tested import as_stored, from_file
 from rootknot.sheets.cells import is_workbook
 from rootknot.traits.scale import Scale
 
@@ -49,68 +40,6 @@ class Evaluated:
     shortfall: str | None  # why not, where there are classes to validate
     notes: list[str]
     problems: list[str]  # photos that were left out for a fault
-
-
-def _as_stored(store: Store) -> Tested:
-    manifest = load_manifest(store)
-
-    def stored(path: Path, digest: str) -> Prediction:
-        if (prediction := store.prediction(digest, manifest.key)) is None:
-            raise PhotoError("the results folder has no result for it")
-        return prediction
-
-    return Tested(
-        manifest.about.model,
-        manifest.key,
-        manifest.assay,
-        manifest.classes,
-        manifest.trained_on,
-        stored,
-    )
-
-
-def _from_file(name: AnyPath, device: str, resize_factor: float | None) -> Tested:
-    assay = assay_of(model := load_model(str(name)))
-    predictor, info = Predictor(assay.detector, model, device, resize_factor), model.info
-    return Tested(
-        model.name, predictor.key, assay, info.classes, info.trained_on, cache(predictor.of_file)
-    )
-
-
-def _compare_boxes(
-    labelled: Labelled, tested: Tested, progress: OnProgress
-) -> tuple[Comparison, list[str]]:
-    dataset = settled(labelled.dataset(tested.classes), tested.assay, tested.predict, progress)
-    boxed = [
-        replace(photo, plant=photo.plant or cropped_from(photo.name)) for photo in dataset.photos
-    ]
-    photos, notes = defaultdict[str, list[Photo]](list), dataset.notes
-    for photo in boxed:
-        photos[str(photo.plant)].append((photo.name, photo.path, photo.digest))
-    fair = unseen(photos, tested.trained_on, notes)
-    listed = [photo for plant, own in photos.items() if plant in fair for photo in own]
-    found = dict(
-        zip(
-            listed,
-            predictions_of(listed, tested.assay, tested.predict, "Counting", progress)[0],
-            strict=True,
-        )
-    )
-    fair = distinct(
-        {p: [(photo[2], found[photo]) for photo in own] for p, own in photos.items() if p in fair},
-        notes,
-    )
-    if not (boxed := [photo for photo in boxed if photo.plant in fair]):
-        raise RootknotError(
-            f"No plant is left to evaluate. {' '.join(notes + dataset.problems[:5])}"
-        )
-    judgement = judge_boxes(
-        boxed, tested.classes, tested.assay, tested.predict, "Scoring", progress
-    )
-    independent = not any(photo.from_model for photo in boxed)
-    return Comparison(
-        judgement, [photo.path for photo in boxed], notes, independent
-    ), dataset.problems
 
 
 def _write(
@@ -162,10 +91,10 @@ def evaluate(
         )
     labelled, counted = Labelled([source], as_texts(labels)), store.manifest_file.exists()
     if counted and model is None and working_scale is None:
-        tested = _as_stored(store)
+        tested = as_stored(store)
     else:
         usual = next(iter(ASSAYS)) if (sheet or model) and not counted else labelled.assay.name
-        tested = _from_file(model or usual, device, working_scale)
+        tested = from_file(model or usual, device, working_scale)
     own_scale = rating_scale(tested.assay, as_path(scale))
     if own_scale and own_scale.trait != tested.assay.name:
         raise RootknotError(
@@ -179,7 +108,7 @@ def evaluate(
         )
         found, truth = compare_counts(store, tested, options, progress), f"the sheet {sheet.name}"
     else:
-        found, problems = _compare_boxes(labelled, tested, progress)
+        found, problems = compare_boxes(labelled, tested, progress)
         truth = f"the boxes in {source.resolve().name}"
     judged, rendered = found.judgement, any(map(is_rendered, found.paths))
     evaluation = Evaluation(

@@ -4,7 +4,7 @@ import numpy as np
 
 from rootknot.arrays import Array
 from rootknot.detection.tiled import search
-from rootknot.detection.tiling import cells_of, tiles_of
+from rootknot.detection.tiling import cells_of, cut_tile, tiles_of
 from rootknot.detection.whole import squared
 from rootknot.models.model_file import Model
 from rootknot.models.runtimes import open_runtime
@@ -20,6 +20,7 @@ def tiled_heat(model: Model, rgb: Array) -> Array:
     network, working = load_network(model), search(open_runtime(model, "cpu"), rgb).rgb
     heat = np.zeros(cells_of(working), np.float32)
     for tile in tiles_of(*working.shape[1::-1]):
-        cells = grad_cam(network, tile.cut_from(working), model.info.threshold)
-        heat[tile.core_cells()] = cells[tile.core_cells(tile.window[:2])]
+        cells = grad_cam(network, cut_tile(tile, working), model.info.threshold)
+        for piece in tile:
+            heat[piece.core_cells()] = cells[piece.core_cells(in_tile=True)]
     return heat

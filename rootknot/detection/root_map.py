@@ -14,6 +14,12 @@ _LEVELS = 24  # per unit of a stored value; rounding errors cancel over a root's
 _MOST_BYTES = 80_000
 
 
+def _on_root(cells: Array) -> Array:
+    if cells.shape[2] > PRESENCE:
+        return cells[..., PRESENCE] > DETECTION.min_presence
+    return cells[..., ROOT] > DETECTION.min_root_share
+
+
 @dataclass(frozen=True)
 class RootMap:
     """Grids of square cells over a photo."""
@@ -25,7 +31,7 @@ class RootMap:
 
     @staticmethod
     def from_network(cells: Array, cell_px: float) -> "RootMap":
-        on_root = cells[..., ROOT] > DETECTION.min_root_share
+        on_root = _on_root(cells)
         root = cells[..., ROOT] * on_root
         galled = cells[..., GALLED] * (cells[..., GALLED] > DETECTION.min_gall_share)
         length = cells[..., LENGTH] * on_root if cells.shape[2] > LENGTH else None
@@ -74,7 +80,9 @@ class StoredRootMap(Record):
 
 def root_width(cells: Array) -> float | None:
     """The typical width of healthy root, in pixels of the image that the network saw."""
-    if not (on_root := cells[..., ROOT] > DETECTION.min_root_share).any():
+    if not (on_root := _on_root(cells)).any():
         return None
     widths, shares = cells[on_root, LOG_WIDTH], cells[on_root, ROOT]
-    return float(2 ** np.quantile(widths, 0.5, weights=shares, method="inverted_cdf"))
+    # The mean of the middle half is steadier than the median, and as deaf to a stout taproot.
+    middle = np.quantile(widths, np.linspace(0.25, 0.75, 11), weights=shares, method="inverted_cdf")
+    return float(2 ** middle.mean())

@@ -1,6 +1,7 @@
 """Detect galls in a photo: choose how to resize it, tile it, run the tiles and merge them."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -8,12 +9,12 @@ import numpy as np
 
 from rootknot.arrays import Array
 from rootknot.detection.background import lines_in
-from rootknot.detection.boxes import Detections, areas
-from rootknot.detection.merging import merge_tiles, weighted_nms
+from rootknot.detection.boxes import Detections, areas, as_boxes, centred_in
+from rootknot.detection.merging import merge_pieces, weighted_nms
 from rootknot.detection.prediction import Prediction, RootEvidence, pack_boxes
 from rootknot.detection.quality import measure_quality
 from rootknot.detection.root_map import RootMap, StoredRootMap, root_width
-from rootknot.detection.tiling import CELL, TILE, Tile, cells_of, tiles_of
+from rootknot.detection.tiling import CELL, TILE, Tile, cells_of, cut_tile, tiles_of
 from rootknot.models.model_file import ModelInfo
 from rootknot.models.tile_output import Runtime, TileOutput
 from rootknot.photos.resizing import resized
@@ -34,21 +35,31 @@ class Search:
     cells: Array  # the network's map of `rgb`: row, column, channel
 
 
-def _boxes(output: TileOutput, tile: Tile) -> Detections:
+def _boxes(output: TileOutput, tile: Tile) -> Iterator[Detections]:
+    """Yields what each piece of a tile shows, in the image's pixels."""
     found = Detections(output.xyxy, output.scores.max(1), output.scores.argmax(1))
-    found, low, high = found.above(DETECTION.min_confidence), tile.window[:2], tile.window[2:]
-    found = found.with_boxes((found.xyxy.astype(float) + low * 2).clip(low * 2, high * 2))
-    return weighted_nms(found[areas(found.xyxy) > 1])
+    found = found.above(DETECTION.min_confidence)
+    for piece in tile:
+        xyxy, low, high = (
+            found.xyxy.astype(float) - piece.shift_xy * 2,
+            piece.window[:2],
+            piece.window[2:],
+        )
+        own = found.with_boxes(xyxy.clip(low * 2, high * 2))[
+            centred_in(xyxy, as_boxes([piece.window]))
+        ]
+        yield weighted_nms(own[areas(own.xyxy) > 1])
 
 
 def _run(runtime: Runtime, rgb: Array, tiles: list[Tile], maps: int) -> tuple[Detections, Array]:
-    cells, per_tile = np.zeros((*cells_of(rgb), maps), np.float32), []
+    cells, per_piece = np.zeros((*cells_of(rgb), maps), np.float32), list[Detections]()
     for start in range(0, len(tiles), _BATCH):
         batch = tiles[start : start + _BATCH]
-        for tile, output in zip(batch, runtime([t.cut_from(rgb) for t in batch]), strict=True):
-            cells[tile.core_cells()] = output.root_map[tile.core_cells(tile.window[:2])]
-            per_tile.append(_boxes(output, tile))
-    return merge_tiles(tiles, per_tile), cells
+        for tile, output in zip(batch, runtime([cut_tile(t, rgb) for t in batch]), strict=True):
+            per_piece += _boxes(output, tile)
+            for piece in tile:
+                cells[piece.core_cells()] = output.root_map[piece.core_cells(in_tile=True)]
+    return merge_pieces([piece for tile in tiles for piece in tile], per_piece), cells
 
 
 def _search_at(runtime: Runtime, rgb: Array, factor: float, overview: Array) -> Search:
@@ -62,19 +73,25 @@ def _search_at(runtime: Runtime, rgb: Array, factor: float, overview: Array) -> 
     return Search(found.with_boxes(found.xyxy * back), factor, working, cells)
 
 
+def _fitting(root_width_px: float, side: int) -> float:
+    """The factor for a photo of this longer side, with roots of this width."""
+    with_detail = min(DETECTION.detail_side_px / side, DETECTION.widest_root_px / root_width_px, 1)
+    return max(DETECTION.root_width_px / root_width_px, with_detail)
+
+
 def search(runtime: Runtime, rgb: Array, resize_factor: float | None = None) -> Search:
     """Searches a photo at `resize_factor`, or else at the one that its roots' width sets."""
     pixels = rgb.shape[0] * rgb.shape[1]
     shrink = TILE / max(rgb.shape[:2])
     small = resized(rgb, shrink)
     (tile,) = tiles_of(small.shape[1], small.shape[0])
-    overview = runtime([tile.cut_from(small)])[0].root_map[tile.core_cells()]
+    overview = runtime([cut_tile(tile, small)])[0].root_map[tile[0].core_cells()]
     largest = math.sqrt(_MOST_PIXELS / pixels)
     if resize_factor is not None:
         return _search_at(runtime, rgb, min(resize_factor, max(largest, 1)), overview)
 
     usual = min(math.sqrt(_USUAL_PIXELS / pixels), 8 * shrink)
-    wanted = shrink * DETECTION.root_width_px / w if (w := root_width(overview)) else usual
+    wanted = _fitting(w / shrink, max(rgb.shape)) if (w := root_width(overview)) else usual
     first = _search_at(runtime, rgb, min(max(wanted, shrink / 2), usual), overview)
     thinnest = DETECTION.thinnest_root_px
     if (width := root_width(first.cells)) and width < thinnest and first.resize_factor < 0.6:

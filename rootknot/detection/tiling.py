@@ -1,7 +1,10 @@
-"""Cover the occupied parts of an image with overlapping tiles."""
+"""Cut the occupied parts of an image into overlapping pieces, and pack them into tiles.
+
+A root covers little of its photo, so tiles laid over it would show the network mostly background.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,75 +14,102 @@ from rootknot.arrays import Array
 from rootknot.models.model_file import GALL_SIDE
 
 TILE = GALL_SIDE
-OVERLAP = 96
 CELL = 8  # pixels per cell of the network's root map
+MARGIN = 32  # pixels that a piece sees around its core
 PADDING = 114  # the grey beyond an image's edge
 
-Window = tuple[int, int, int, int]
+_SIDE, _MARGIN = TILE // CELL, MARGIN // CELL
+_NARROWEST = 10  # cells of core; a sliver would be mostly margin
+Window = tuple[int, int, int, int]  # x0, y0, x1, y1
+
+
+def _cells(window: Window, shift_xy: tuple[int, int]) -> tuple[slice, slice]:
+    x0, y0, x1, y1 = (math.ceil(v / CELL) for v in np.add(window, shift_xy * 2))
+    return np.s_[y0:y1, x0:x1]
 
 
 @dataclass(frozen=True)
-class Tile:
-    window: Window  # what it sees, as x0, y0, x1, y1
+class Piece:
+    window: Window  # what it sees of the image
     core: Window  # what it answers for; cores never overlap
+    shift_xy: tuple[int, int] = (0, 0)  # from the image to its tile
 
-    def cut_from(self, rgb: Array) -> Array:
-        x0, y0, x1, y1 = self.window
-        right, below = TILE - (x1 - x0), TILE - (y1 - y0)
-        return np.pad(rgb[y0:y1, x0:x1], ((0, below), (0, right), (0, 0)), constant_values=PADDING)
-
-    def core_cells(self, origin_xy: tuple[int, int] = (0, 0)) -> tuple[slice, slice]:
-        """The core's part of a root map that starts at `origin_xy`."""
-        x0, y0, x1, y1 = (math.ceil(v / CELL) for v in np.subtract(self.core, origin_xy * 2))
-        return np.s_[y0:y1, x0:x1]
+    def core_cells(self, in_tile: bool = False) -> tuple[slice, slice]:
+        """The core's part of the image's root map, or of its tile's."""
+        return _cells(self.core, self.shift_xy if in_tile else (0, 0))
 
 
-_Span = tuple[int, int, int, int]  # start, end, core start and core end along one side
+Tile = list[Piece]
 
 
-def _even(low: int, high: int, cells: int) -> list[_Span]:
-    """The fewest tiles that answer for the cells from `low` to `high`, of all `cells`."""
-    side, half_overlap = TILE // CELL, OVERLAP // CELL // 2
-    first = max(low - half_overlap, 0)
-    travel = min(high + half_overlap, cells) - first - side
-    if travel <= 0:
-        first = max(min(first + travel // 2, cells - side), 0)
-        return [(first, first + side, low, high)]
-    steps = math.ceil(travel / (side - 2 * half_overlap))
-    starts = [first + travel * i // steps for i in range(steps + 1)]
-    seams = [low, *((a + side + b) // 2 for a, b in pairwise(starts)), high]
-    return [(s, s + side, *core) for s, core in zip(starts, pairwise(seams), strict=True)]
-
-
-def _spans(occupied: Array) -> list[_Span]:
-    """Tiles along one side, in cells. A gap is bridged unless that takes more tiles."""
-    edges = np.flatnonzero(np.diff(occupied, prepend=False, append=False)).reshape(-1, 2).tolist()
-    groups: list[list[_Span]] = []
-    for low, high in edges:
-        groups.append(_even(low, high, len(occupied)))
-        if len(groups) > 1:
-            bridged = _even(groups[-2][0][2], high, len(occupied))
-            if len(bridged) <= len(groups[-2]) + len(groups[-1]):
-                groups[-2:] = [bridged]
-    return [span for group in groups for span in group]
+def cut_tile(tile: Tile, rgb: Array) -> Array:
+    pixels = np.full((TILE, TILE, 3), PADDING, np.uint8)
+    for piece in tile:
+        (x0, y0, x1, y1), (dx, dy) = piece.window, piece.shift_xy
+        pixels[y0 + dy : y1 + dy, x0 + dx : x1 + dx] = rgb[y0:y1, x0:x1]
+    return pixels
 
 
 def cells_of(rgb: Array) -> tuple[int, int]:
     return math.ceil(rgb.shape[0] / CELL), math.ceil(rgb.shape[1] / CELL)
 
 
+def _runs(occupied: Array, gap: int) -> list[list[int]]:
+    """The start and end of each occupied stretch, bridging gaps of up to `gap`."""
+    edges = np.flatnonzero(np.diff(occupied, prepend=False, append=False)).reshape(-1, 2)
+    apart = edges[1:, 0] - edges[:-1, 1] > gap
+    starts, ends = (
+        edges[:, 0][np.r_[True, apart][: len(edges)]],
+        edges[:, 1][np.r_[apart, True][: len(edges)]],
+    )
+    runs: list[list[int]] = np.column_stack([starts, ends]).tolist()
+    return runs
+
+
+def _shelved(occupied: Array, shelves: int) -> Iterator[tuple[int, Window, tuple[int, int]]]:
+    """Cuts bands of rows, and lays them end to end on the `shelves` of each tile.
+
+    Yields each piece's tile, core and shift, in cells.
+    """
+    height = _SIDE // shelves
+    most, shelf, used = height - 2 * _MARGIN, 0, 0
+    for top, bottom in _runs(np.asarray(occupied.any(1)), most):
+        bands = math.ceil((bottom - top) / most)
+        for y0, y1 in pairwise(top + (bottom - top) * n // bands for n in range(bands + 1)):
+            for x0, end in _runs(np.asarray(occupied[y0:y1].any(0)), 3 * _MARGIN):
+                while x0 < end:
+                    if _SIDE - used - 2 * _MARGIN < min(end - x0, _NARROWEST):
+                        shelf, used = shelf + 1, 0
+                    x1 = min(end, x0 + _SIDE - used - 2 * _MARGIN)
+                    above = (height - (y1 - y0)) // 2
+                    yield (
+                        shelf // shelves,
+                        (x0, y0, x1, y1),
+                        (used + _MARGIN - x0, shelf % shelves * height + above - y0),
+                    )
+                    used, x0 = used + x1 - x0 + 2 * _MARGIN, x1
+
+
+def _packed(width: int, height: int, occupied: Array, shelves: int, upright: bool) -> list[Tile]:
+    tiles: dict[int, Tile] = {}
+    for number, core, shift in _shelved(occupied.T if upright else occupied, shelves):
+        # A band that is lower than its shelf sees more above and below.
+        spare = _SIDE // shelves - (core[3] - core[1])
+        window = np.add(core, [-_MARGIN, -(spare // 2), _MARGIN, spare - spare // 2])
+        order = [1, 0, 3, 2] if upright else [0, 1, 2, 3]
+        pixels = (CELL * np.array([window, core])[:, order]).clip(0, (width, height) * 2).tolist()
+        shift_xy = CELL * shift[order[0]], CELL * shift[order[1]]
+        tiles.setdefault(number, []).append(Piece(tuple(pixels[0]), tuple(pixels[1]), shift_xy))
+    return list(tiles.values())
+
+
 def tiles_of(width: int, height: int, occupied: Array | None = None) -> list[Tile]:
-    """Tiles whose cores hold every `occupied` cell, in rows or in columns: whichever are fewer."""
+    """Plans the fewest tiles whose cores hold every `occupied` cell, and of those the least cut."""
+    if max(width, height) <= TILE:
+        return [[Piece((0, 0, width, height), (0, 0, width, height))]]
     if occupied is None:
         occupied = np.ones((math.ceil(height / CELL), math.ceil(width / CELL)), bool)
-
-    def in_rows(cells: Array) -> list[tuple[_Span, _Span]]:
-        rows = _spans(np.asarray(cells.any(1)))
-        pairs = [(x, y) for y in rows for x in _spans(np.asarray(cells[y[2] : y[3]].any(0)))]
-        return [(x, y) for x, y in pairs if cells[y[2] : y[3], x[2] : x[3]].any()]
-
-    def window(x: Sequence[int], y: Sequence[int]) -> Window:
-        return CELL * x[0], CELL * y[0], min(CELL * x[1], width), min(CELL * y[1], height)
-
-    pairs = min(in_rows(occupied), [(x, y) for y, x in in_rows(occupied.T)], key=len)
-    return [Tile(window(x[:2], y[:2]), window(x[2:], y[2:])) for x, y in pairs]
+    plans = (
+        _packed(width, height, occupied, n, upright) for n in (1, 2) for upright in (False, True)
+    )
+    return min(plans, key=lambda tiles: (len(tiles), sum(map(len, tiles))))

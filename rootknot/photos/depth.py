@@ -10,6 +10,8 @@ def eight_bit(samples: Array) -> Array:
     """Scales by the depth that is in use: cameras store 10, 12 or 14 bits in 16."""
     if samples.dtype == np.uint8:
         return samples
+    if samples.dtype == np.int16 and samples.min() < 0:  # signed, with black at the bottom
+        samples = (samples.astype(np.int32) + 2**15).astype(np.uint16)
     deep = (
         samples if samples.dtype == np.uint16 else np.nan_to_num(samples.astype(np.float32)).clip(0)
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from rootknot.analysis.scoring import trials_of
 from rootknot.errors import listed
 from rootknot.reports.report import Report
 from rootknot.traits.scale import PERCENT_OF_CHECK
@@ -43,18 +44,13 @@ def _scoring(report: Report) -> dict[str, object]:
             "Ratings on the lab's scale were predicted by isotonic regression on a non-negative "
             f"weighting of the measured traits. {report.ratings.agreement}"
         ] = True
-    trials = report.plants.get("trial")
-    failed = (
-        []
-        if trials is None
-        else sorted(
-            {*trials[report.plants["flags"].str.contains("weak_check") & ~report.combined].dropna()}
-        )
-    )
+    unproven = report.plants["flags"].str.contains("weak_check|no_check") & ~report.combined
+    failed = trials_of(report.plants[unproven]) if "trial" in report.plants else []
     return sentences | {
-        f"{rules.check} was the susceptible check.": rules.check,
+        f"{rules.check} was the susceptible check.": rules.check
+        and report.cultivars["cultivar"].nunique() > 1,
         "Uninoculated controls were left out of the means.": rules.controls,
-        f"Trials whose inoculation had failed were not combined: {listed(failed)}.": failed,
+        f"Trials without a proven inoculation were not combined: {listed(failed)}.": failed,
         "Plants whose photographs were unreliable, or gave a lower bound under their cultivar's "
         "mean, were left out of that mean.": flags.str.contains("left_out|fused|lower_bound").any(),
         "Cultivars whose means rested on such plants were left out of the comparisons.": (
@@ -90,7 +86,8 @@ def _testing(report: Report) -> dict[str, object]:
     within = ", within each treatment," if tested["treatment"].nunique() > 1 else ""
     return {
         f"Traits were analysed{within} by ANOVA with {listed(sources)} as fixed effects: "
-        f"{transforms(report)}. Untransformed means are reported.": sources,
+        f"{transforms(report)}. Untransformed means are reported, and least-squares means were "
+        "compared.": sources,
         "Plants of an entry within a block were averaged first.": (
             anova["source"] == "block"
         ).any(),

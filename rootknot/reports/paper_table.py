@@ -38,6 +38,12 @@ def _mean_cell(row: Row, decimals: int, doubt: str) -> str:
     return f"{text} {row['letters'] if pd.notna(row['letters']) else stars}".strip()
 
 
+def _other_size(row: Row, size: float) -> str:
+    return (
+        f" (n = {row['plants']:.0f})" if pd.notna(row["plants"]) and row["plants"] != size else ""
+    )
+
+
 def _control_cell(row: Row) -> str:
     interval = f" ({row['control_ci_low']:.0f} to {row['control_ci_high']:.0f})"
     if pd.isna(row["percent_control"]):
@@ -62,12 +68,13 @@ def _body(report: Report) -> pd.DataFrame:
     if rules.compare_treatments and names.nunique() == 1:
         del table["Cultivar"]
     doubts = cultivars["flags"].where(report.incomparable, "")
+    sizes = report.by_cultivar(report.ranked_traits[0])["plants"].fillna(0)
     for trait in report.main_traits:
         own = report.by_cultivar(trait)
         rows, decimals = own.to_dict("records"), _decimals(own["mean"])
         table[heading(trait)] = [
-            _mean_cell(row, decimals, doubt * trait.of_disease)
-            for row, doubt in zip(rows, doubts, strict=True)
+            _mean_cell(row, decimals, doubt * trait.of_disease) + _other_size(row, size)
+            for row, doubt, size in zip(rows, doubts, sizes, strict=True)
         ]
         if trait in report.ranked_traits and own["percent_control"].count():
             table[f"Control of {trait.column.title.lower()} (%, 95% CI)"] = list(
@@ -75,7 +82,7 @@ def _body(report: Report) -> pd.DataFrame:
             )
     if rules.scale and not rules.compare_treatments:
         table["Class"] = list(map(_class_cell, cultivars.to_dict("records")))
-    table["n"] = cultivars["plants"].astype(str)
+    table["n"] = sizes.map("{:.0f}".format)
     return table
 
 
@@ -107,6 +114,9 @@ def _legend(report: Report, cells: str) -> str:
         "Holm's adjustment).": "*" in cells,
         f"Tests and the coefficient of variation (CV) are of {transforms(report)}.": len(
             report.anova
+        ),
+        "The design is unbalanced, so the tests compare least-squares means.": (
+            any("unbalanced" in note for note in report.notes)
         ),
         "≥ marks a lower bound, which is not compared.": "≥" in cells,
         "A mean in brackets rests on flagged photos, and is not compared.": (

@@ -59,7 +59,8 @@ def wanted_from_sheet(assay: Assay, records: Sequence[PhotoRecord], out: Path) -
     return Wanted(
         numbers=list(listed),
         analysed=[role for role, trait in listed.items() if trait.transform],
-        results={*tables_of(assay).plants, "predicted_rating"} - {*listed, *DESIGN_ROLES},
+        results={*tables_of(assay).plants, "predicted_rating"}
+        - {*DESIGN_ROLES, *(r for r, t in listed.items() if not t.derive)},
         folders=folders | {_top_folder(record, out) for record in records[:1]},
     )
 

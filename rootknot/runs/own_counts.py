@@ -1,19 +1,17 @@
 """Compare a model with a sheet of a lab's own counts or ratings."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from rootknot.analysis.plants import plant_table
-from rootknot.analysis.ratings import RatingAgreement, predict_ratings
+from rootknot.analysis.ratings import predict_ratings
 from rootknot.analysis.reliability import with_reliability
 from rootknot.analysis.rules import Rules
-from rootknot.assay import Assay
 from rootknot.errors import RootknotError, abbreviate
 from rootknot.evaluation.fair_plants import distinct, unseen
-from rootknot.evaluation.judging import COLUMNS, Judgement, PredictionOf, predictions_of
+from rootknot.evaluation.judging import COLUMNS, Judgement, predictions_of
 from rootknot.options import TrialOptions
 from rootknot.parallel import OnProgress
 from rootknot.photos.finding import find_photos
@@ -24,30 +22,10 @@ from rootknot.runs.identifying import records_of, roster_of
 from rootknot.runs.manifest import PhotoRecord, load_manifest
 from rootknot.runs.outputs import is_ours
 from rootknot.runs.tabulating import photo_table
+from rootknot.runs.tested import Comparison, Tested
 from rootknot.sheets.roster import Roster
 from rootknot.sheets.sheet import Sheet, Wanted, read_sheet
 from rootknot.traits.from_sheet import RATING
-
-
-@dataclass(frozen=True)
-class Tested:
-    """The model under test."""
-
-    name: str
-    key: str
-    assay: Assay
-    classes: list[str]
-    trained_on: Collection[str]
-    predict: PredictionOf
-
-
-@dataclass(frozen=True)
-class Comparison:
-    judgement: Judgement
-    paths: list[Path]  # of the photos that it rests on
-    notes: list[str]
-    independent: bool = True
-    ratings: RatingAgreement | None = None
 
 
 def _read(options: TrialOptions, roles: Sequence[str]) -> Sheet:
@@ -121,6 +99,8 @@ def compare_counts(
         for plant, names in roster.photos_of_plants().items()
         if plant in valued
     }
+    if blank := len(roster.plants) - len(valued):
+        notes.append(f"{blank} plants are left out: the sheet has no number for them.")
     if lacking := sorted(valued - photos.keys()):
         notes.append(f"Plants left out, with no photo ({len(lacking)}): {abbreviate(lacking)}.")
     fair = unseen(photos, tested.trained_on, notes)

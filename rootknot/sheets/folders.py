@@ -3,46 +3,18 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from rootknot.errors import RootknotError, abbreviate
 from rootknot.options import TrialOptions
 from rootknot.sheets import words
+from rootknot.sheets.folder_levels import Levels, levels_of
 from rootknot.sheets.photo_names import ANY_PART, NAMED_PART, stem
 from rootknot.sheets.roster import Clues, Match, Plant, Roster, flag_copies
 from rootknot.sheets.spellings import one_spelling
 
 
-@dataclass
-class _Levels:
-    """What the folders above a photo stand for."""
-
-    names: list[str]  # those of no known kind; the last is the cultivar
-    control: str | None = None
-    block: str | None = None
-    trial: str | None = None
-
-
-def _levels(folder: PurePosixPath, options: TrialOptions) -> _Levels:
-    levels, trials = _Levels([]), []
-    check, control = ((name or "").casefold() for name in (options.check, options.control))
-    for part in folder.parts:
-        if part.casefold() == control or (words.means_control(part) and part.casefold() != check):
-            levels.control = part
-        elif words.names_a_block(part):
-            levels.block = part
-        elif not words.names_a_plant(part):
-            levels.names.append(part)
-    for part in levels.names.copy():  # a lone '2025' or 'Spring' is a cultivar
-        if words.names_a_trial(part) and (len(levels.names) > 1 or levels.control):
-            levels.names.remove(part)
-            trials.append(part)
-    levels.trial = " ".join(trials) or None
-    return levels
-
-
-def _refuse_unread_levels(levels: dict[PurePosixPath, _Levels], notes: list[str]) -> None:
+def _refuse_unread_levels(levels: dict[PurePosixPath, Levels], notes: list[str]) -> None:
     """Refuses to pool folders that a level of unknown meaning keeps apart."""
     paths = {folder: own.names for folder, own in levels.items() if own.names and not own.control}
     homes = defaultdict[str, dict[tuple[str, ...], PurePosixPath]](dict)
@@ -87,11 +59,7 @@ def _plant_ids(photos: Sequence[Clues], options: TrialOptions, notes: list[str])
             )
         return plants
     numbered = without(r"[-_ ]\d\d?|(?<=\d)[a-h]|[-_ ][a-z]")
-    known, grouped = set(plants.values()), plants != ids
-    unclear = [
-        n for n, b in numbered.items() if b not in (ids[n], plants[n]) and ids[n] == plants[n]
-    ]
-    if unclear := [name for name in unclear if not grouped or numbered[name] in known]:
+    if unclear := [name for name, base in numbered.items() if base != ids[name] == plants[name]]:
         raise RootknotError(
             f"The names do not tell whether these photos are of one plant: {abbreviate(unclear)}. "
             "End the names of a plant's photos with _piece1, _piece2 and so on, or list them in "
@@ -102,13 +70,11 @@ def _plant_ids(photos: Sequence[Clues], options: TrialOptions, notes: list[str])
 
 def match_by_folder(photos: Sequence[Clues], options: TrialOptions) -> Roster:
     notes: list[str] = []
-    folders = {PurePosixPath(photo.name).parent for photo in photos}
-    levels = {folder: _levels(folder, options) for folder in sorted(folders)}
+    levels = levels_of([photo.name for photo in photos], options)
     named = {folder: own.names[-1] for folder, own in levels.items() if own.names}
     for folder, name in one_spelling(named, "cultivar", options.distinct, notes).items():
         levels[folder].names[-1] = name
     _refuse_unread_levels(levels, notes)
-    repeated = len({own.trial for own in levels.values()} - {None}) > 1
     plants: dict[str, Plant] = {}
     matches, path_ids = {}, _plant_ids([p for p in photos if not p.barcodes], options, notes)
     for photo in photos:
@@ -116,10 +82,10 @@ def match_by_folder(photos: Sequence[Clues], options: TrialOptions) -> Roster:
         own = levels[PurePosixPath(photo.name).parent]
         plant = Plant(
             id=first,
-            trial=own.trial if repeated else None,
+            trial=own.trial,
             cultivar=own.names[-1] if own.names else own.control,
             block=own.block,
-            treatment=own.control,
+            treatment=words.SEPARATOR.join(filter(None, [own.treatment, own.control])) or None,
         )
         if others or plants.setdefault(plant.key, plant) != plant:
             matches[photo.name] = Match(plant=None, flags=("conflicting_id",))
@@ -128,6 +94,8 @@ def match_by_folder(photos: Sequence[Clues], options: TrialOptions) -> Roster:
     return Roster(
         plants=list(plants.values()),
         matches=flag_copies(matches, photos),
-        controls=sorted({own.control for own in levels.values() if own.control}),
+        controls=sorted(
+            {words.with_part(own.treatment, own.control) for own in levels.values() if own.control}
+        ),
         notes=notes,
     )

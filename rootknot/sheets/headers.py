@@ -9,7 +9,7 @@ from rootknot.options import Columns, as_texts
 # Treatment columns, by what their levels are.
 INOCULATION = (
     "inoculation, inoculated, inoculum, infected, infection, infested, infestation, nematode, "
-    "nematodes, nematode species, isolate, population, race, pathogen, rkn, 接种, 线虫"
+    "nematodes, nematode species, isolate, nematode population, race, pathogen, rkn, 接种, 线虫"
 )
 PRODUCT = "product, nematicide, fungicide, agent, amendment, chemical, active ingredient, 药剂"
 DOSE = "dose, dosage, rate, application rate, concentration, conc, 剂量, 浓度"
@@ -20,7 +20,8 @@ USUAL = {
     "cultivar": "cultivar, cultivar name, cultigen, variety, variety name, genotype, seed name, "
     "accession, accession name, germplasm, germplasm name, line, entry, entry name, hybrid, cv, "
     "品种, 品系",
-    "block": "block, block no, block number, rep, rep no, replicate, replication, 区组, 重复",
+    "block": "block, block no, block number, rep, rep no, replicate, replication, repeat, "
+    "区组, 重复",
     "treatment": f"treatment, treatments, treatment name, trt, 处理, "
     f"{INOCULATION}, {PRODUCT}, {DOSE}",
     "trial": "trial, trial no, year, season, run, experiment, exp, 试验, 年份, 季节",
@@ -30,9 +31,12 @@ USUAL = {
     "root_weight": "root weight, root fresh weight, fresh root weight, root mass, root wt, "
     "root fw, 根重, 根鲜重",
     "eggs": "eggs, egg count, total eggs, eggs per plant, eggs per root, eggs per root system, "
-    "number of eggs, pf, final population, 卵数, 卵粒数",
-    "egg_masses": "egg masses, egg mass, egg mass count, egg masses per plant, 卵块数",
+    "eggs/plant, eggs/root, eggs/root system, eggs/pot, eggs (no.), no. of eggs, egg number, "
+    "eggs+j2, eggs and j2, number of eggs, pf, pf (eggs), final population, 卵数, 卵粒数",
+    "egg_masses": "egg masses, egg mass, egg mass count, egg masses per plant, "
+    "egg masses/plant, egg masses/root, no. of egg masses, number of egg masses, 卵块数",
     "inoculum": "pi, initial population, inoculum level, inoculum density, 接种量",
+    "reproduction_factor": "reproduction factor, rf, pf/pi, 繁殖系数",
     "rating": "",
     "galls": "galls, true galls, gall count, galls counted, hand count, manual count, "
     "number of galls, count, 根结数",
@@ -43,17 +47,22 @@ USUAL = {
 }
 DESIGN_ROLES = ("plant", "cultivar", "block", "treatment", "trial", "photo", "ignore")
 COMBINED_ROLES = ("treatment", "trial", "ignore")  # every column that fits plays the role
+_GRAMS = re.compile(r"[\s_(\[（]+(g|grams?)[)\]）]?$")
+_ANY_ENDING = re.compile(r"(?<=\S)(\s*[(\[（].*|[\s_]+(no\.?|number|id|code|name|status))$")
 _IN_ANY_UNIT = ("treatment", "trial", "inoculum")
 
 
 def plain(header: str, any_unit: bool = False) -> str:
     """A header without its case, punctuation and unit. A unit other than grams may matter."""
-    unit = r"(?<=\S)\s*[(\[（].*$" if any_unit else r"[\s_(\[（]+(g|grams?)[)\]）]?$"
-    return re.sub(r"[\W_]", "", re.sub(unit, "", header.casefold()))
+    return re.sub(r"[\W_]", "", (_ANY_ENDING if any_unit else _GRAMS).sub("", header.casefold()))
 
 
 def is_among(header: str, usual: str) -> bool:
     return plain(header, any_unit=True) in map(plain, usual.split(","))
+
+
+def is_of_inoculation(header: str) -> bool:
+    return is_among(header, INOCULATION) or bool(re.search("inocul|infect|infest", header, re.I))
 
 
 class RoleFinder:

@@ -2,17 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from rootknot.errors import RootknotError, abbreviate
 from rootknot.options import TrialOptions
+from rootknot.sheets.folder_levels import with_folder_design
 from rootknot.sheets.photo_names import ENDING, stem, tails, trials_named
 from rootknot.sheets.roster import Clues, Match, Plant, Roster, flag_copies
 from rootknot.sheets.sheet import Sheet
-from rootknot.sheets.words import UNINOCULATED, means_control
+from rootknot.sheets.words import names_a_trial
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W\d_]+|\d+", name.casefold()))
 
 
 class _KnownPlants:
@@ -20,9 +25,11 @@ class _KnownPlants:
 
     def __init__(self, plants: Sequence[Plant]) -> None:
         self._exact, self._folded = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+        self._in_parts: dict[tuple[str, ...], set[str]] = {}
         for plant in plants:
             self._exact[plant.id].add(plant.key)
             self._folded[plant.id.casefold()].add(plant.key)
+            self._in_parts.setdefault(_parts(plant.id), set()).add(plant.key)
         self._trial_of = {plant.key: plant.trial for plant in plants}
         trials = {plant.trial for plant in plants if plant.trial}
         self._trials_in = cache(lambda folders: trials_named(folders, trials))
@@ -40,16 +47,18 @@ class _KnownPlants:
         return set()
 
     def starting(self, photo: str) -> set[str]:
-        """The longest ID that the name starts with, before a separator or a last letter."""
-        name = PurePosixPath(photo).stem
-        ends = [found.start() for found in re.finditer(r"[\W_]|(?<=\d)[a-z]$", name, re.I)]
-        return next((found for end in ends[::-1] if (found := self.spelled(name[:end]))), set())
+        """The longest ID that the name starts with, however it is punctuated."""
+        parts = _parts(PurePosixPath(photo).stem)
+        starts = (parts[:end] for end in range(len(parts), 0, -1))
+        return next((self._in_parts[start] for start in starts if start in self._in_parts), set())
 
-    def in_its_trial(self, photo: Clues, keys: set[str]) -> set[str]:
+    def in_its_trial(self, photo: Clues, keys: set[str], among_photos: bool = False) -> set[str]:
         """Those of the plants that belong to the trial whose folder the photo is in."""
-        trials = self._trials_in(PurePosixPath(photo.name).parent.parts)
-        if not trials and len(keys) > 1:
-            trials = self._trials_in((photo.top_folder,))
+        folders = PurePosixPath(photo.name).parent.parts
+        # A folder such as '2' or '2026-01-10' may choose between plants, but not rule one out.
+        trials = self._trials_in(tuple(filter(names_a_trial, folders)))
+        if not trials and (len(keys) > 1 or among_photos):
+            trials = self._trials_in(folders) or self._trials_in((photo.top_folder,))
         return {key for key in keys if not trials or self._trial_of.get(key) in {*trials, None}}
 
     def refuse_if_repeated(self, photo: str, keys: set[str]) -> None:
@@ -91,7 +100,9 @@ def _listed(
             # The sheet's path may start above the folder that was given, or below it.
             found = next((whole[t] for t in tails(path) if t in whole), partial.get(path))
             found = found or numbered.get(path.lstrip("0"), [])
-            found = [photo for photo in found if known.in_its_trial(photo, {plant.key})]
+            found = [
+                photo for photo in found if known.in_its_trial(photo, {plant.key}, len(found) > 1)
+            ]
             found = [photo for photo in found if photo.name.endswith(entry)] or found
             if not found:
                 lacking.append(plant.key)
@@ -102,15 +113,8 @@ def _listed(
     return owners, list(dict.fromkeys(lacking))
 
 
-def _in_control_folders(matches: dict[str, Match], check: str | None) -> Iterable[str | None]:
-    for photo, match in matches.items():
-        folders = PurePosixPath(photo).parent.parts
-        if any(means_control(f) and f.casefold() != (check or "").casefold() for f in folders):
-            yield match.plant
-
-
 def match_to_sheet(sheet: Sheet, photos: Sequence[Clues], options: TrialOptions) -> Roster:
-    known, plants, controls = _KnownPlants(sheet.plants), sheet.plants, sheet.controls
+    known, plants = _KnownPlants(sheet.plants), sheet.plants
     listed, lacking = _listed(plants, photos, known)
     with_list = {plant.key for plant in plants if _entries(plant)}
     matches, near_misses = {}, set()
@@ -128,17 +132,14 @@ def match_to_sheet(sheet: Sheet, photos: Sequence[Clues], options: TrialOptions)
             matches[photo.name] = Match(plant=None, flags=(*photo.flags, problem))
             if not claims or options.several == "pieces":
                 near_misses |= claims or known.in_its_trial(photo, known.starting(photo.name))
-    if "treatment" not in sheet.headers and (
-        apart := set(_in_control_folders(matches, options.check))
-    ):
-        controls, marked = [*controls, UNINOCULATED], {"treatment": UNINOCULATED}
-        plants = [p.model_copy(update=marked) if p.key in apart else p for p in plants]
-    return Roster(
+    roster = Roster(
         plants=plants,
         matches=flag_copies(matches, photos),
-        controls=controls,
+        controls=sheet.controls,
+        untreated=sheet.untreated,
         treatment_kind=sheet.treatment_kind,
         incomplete=lacking,
         near_misses=sorted(near_misses),
         notes=sheet.notes,
     )
+    return with_folder_design(roster, options)

@@ -9,7 +9,7 @@ NAMED_PART = r"[-_ ](piece|part|view)[-_ ]?(\d+|[a-z])?|[-_ ](front|back|top|sid
 ANY_PART = rf"{NAMED_PART}|[-_ ]photo[-_ ]?(\d+|[a-z])?|_[a-d]| ?\(\d+\)"
 # What may follow a plant's ID: a time, after a trait as in Field Book, or the name of a part.
 # A bare number may not: 1-3 is not plant 1.
-ENDING = re.compile(rf"(_(?!\d+[-_ ]).+)?[-_ ]{_TIME}|{ANY_PART}", re.IGNORECASE)
+ENDING = re.compile(rf"(_(?!\d+[-_]).+)?[-_ ]{_TIME}( ?\(\d+\))?|{ANY_PART}", re.IGNORECASE)
 _GENERIC = {"trial", "run", "season", "year", "exp", "experiment", "photos", "roots", "试验"}
 
 

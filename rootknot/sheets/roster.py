@@ -55,6 +55,7 @@ class Roster(Record):
     plants: list[Plant]
     matches: dict[str, Match]  # by photo
     controls: list[str] = []  # the treatments that were not inoculated
+    untreated: list[str] = []  # those with a dose of no product
     treatment_kind: TreatmentKind | None = None  # where the sheet's headers tell
     incomplete: list[str] = []  # plants that lack a photo that the sheet lists
     near_misses: list[str] = []  # plants that a photo without a plant may be a piece of

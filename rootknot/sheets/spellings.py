@@ -15,7 +15,8 @@ _GENOTYPE = re.compile(r"(?:([a-z]{1,3}-?\d?)[/ ]?\1)+", re.IGNORECASE)
 
 def _skeleton(name: str) -> str:
     """The name without what a typist varies. 1-12 and 11-2, or Mi+ and Mi-, still differ."""
-    bare = unicodedata.normalize("NFKD", name.casefold())
+    bare = re.sub("[‐-―−]", "-", unicodedata.normalize("NFKD", name.casefold()))
+    bare = bare.replace("meloidogyne", "m").replace("#", "")
     bare = re.sub(r"(?<=[^\W\d])[-–_ ]?0+(?=\d)", "", bare)
     bare = re.sub(r"(?<=\d)\s*[-–_ ]\s*(?=\d)", "|", bare)
     bare = re.sub(r"(?<=\d)[.,](?=\d)", "·", bare)

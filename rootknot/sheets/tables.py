@@ -1,6 +1,6 @@
 """Find the table of plants in a sheet: its header row, and the role of each column."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -43,13 +43,14 @@ class Table:
     def error(self, row: int, column: int, problem: str) -> RootknotError:
         return RootknotError(f"{self.path}, {self.cell(row, column)}: {problem}")
 
+    def find(self, header: str) -> int:
+        """The column with this header, however it is cased or spaced, or 0."""
+        alike = [column for column, own in self.headers.items() if plain(own) == plain(header)]
+        return min(alike, key=lambda column: self.headers[column] != header, default=0)
+
     def named(self, header: str) -> int:
-        for column, own in self.headers.items():
-            if own == header:
-                return column
-        for column, own in self.headers.items():
-            if plain(own) == plain(header):
-                return column
+        if column := self.find(header):
+            return column
         listed = ", ".join(self.headers.values())
         raise RootknotError(f"{self.path} has no column '{header}'. Its columns are: {listed}.")
 
@@ -75,11 +76,8 @@ def find_tables(path: Path, grids: Mapping[str, Grid], roles_in: RoleFinder) -> 
     return tables if is_workbook(path) else tables[:1]
 
 
-def settle_roles(table: Table, named: Mapping[str, Sequence[str]]) -> None:
+def settle_roles(table: Table) -> None:
     """Leaves each single role its surest column, and refuses a table that cannot be read."""
-    for headers in named.values():
-        for header in headers:
-            table.named(header)
     for role, (first, *others) in table.roles.items():
         if any(
             table.headers[other].casefold() == table.headers[first].casefold() for other in others

@@ -1,24 +1,28 @@
 """Combine a sheet's treatment columns, and tell which plants were never inoculated."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from rootknot.errors import RootknotError
 from rootknot.options import TrialOptions
 from rootknot.sheets import words
-from rootknot.sheets.headers import DOSE, INOCULATION, PRODUCT, is_among
+from rootknot.sheets.headers import DOSE, PRODUCT, is_among, is_of_inoculation
 from rootknot.sheets.roster import TreatmentKind
 from rootknot.sheets.spellings import one_spelling
 from rootknot.sheets.tables import Table
 from rootknot.sheets.values import Amount, as_number, names
 
-SEPARATOR = " / "
+_OF_A_PRODUCT = re.compile(r"\b(m?l|[mk]?g|ppm|ai|ha)\b|%", re.IGNORECASE)  # units of its dose
 _FEW_LEVELS = 3
+Columns = Mapping[int, dict[int, str]]  # the levels of each treatment column, by row
 
 
 @dataclass(frozen=True)
 class Treatments:
     of_row: dict[int, str]
     uninoculated: set[int]  # rows
+    untreated: set[int]  # rows with a dose of no product
     kind: TreatmentKind | None
 
 
@@ -28,32 +32,69 @@ def spelled_alike(
     """Reads a column of names, each in one spelling."""
     found = names(table, column, role, gaps)
     cells = {table.cell(row, column): name for row, name in found.items()}
+    if role == "trial" and (cell := next((c for c in cells if cells[c] == "all"), None)):
+        raise RootknotError(f"{table.path}, {cell}: 'all' stands for all trials. Rename this one.")
     alike = one_spelling(cells, role, options.distinct, table.notes)
     return dict(zip(found, alike.values(), strict=True))
 
 
-def _zero_doses(table: Table, columns: Mapping[int, dict[int, str]], untreated: bool) -> set[int]:
-    """The rows with a dose of no nematodes. Beside a product, a dose of 0 is only untreated."""
-    zero = set()
-    for column, levels in columns.items():
-        if is_among(table.headers[column], DOSE):
-            zero |= {row for row, text in levels.items() if words.means_zero(text)}
+def _zero_doses(table: Table, columns: Columns) -> tuple[set[int], bool]:
+    """The rows with a dose of 0, and whether the doses are of a product and not of nematodes."""
+    doses = [column for column in columns if is_among(table.headers[column], DOSE)]
+    zero = {row for c in doses for row, text in columns[c].items() if words.means_zero(text)}
+    of_product = any(_OF_A_PRODUCT.search(table.headers[column]) for column in doses)
     for column, levels in columns.items():
         header = table.headers[column]
-        if is_among(header, DOSE) or is_among(header, INOCULATION):
-            continue
-        dosed = {text for row, text in levels.items() if row not in zero}
-        if is_among(header, PRODUCT) or {levels.get(row) for row in zero}.isdisjoint(dosed):
-            return set()
-    return set() if untreated else zero
+        if doses and column not in doses and not is_of_inoculation(header):
+            dosed = {text for row, text in levels.items() if row not in zero}
+            own_name = bool(zero) and {levels.get(row) for row in zero}.isdisjoint(dosed)
+            of_product |= is_among(header, PRODUCT) or own_name
+    return zero, of_product
 
 
-def _inoculum_levels(inoculum: Mapping[int, Amount], trials: Mapping[int, str]) -> dict[int, str]:
-    """Set levels of inoculum are treatments. One level a trial, or a value for each pot, is not."""
+def _never_inoculated(header: str, levels: dict[int, str]) -> set[int]:
+    """The rows that one treatment column marks so."""
+    names = set(levels.values())
+    marks = set(filter(words.means_uninoculated, names))
+    marks |= {name for name in names if name.startswith("-") and f"+{name[1:]}" in names}
+    if words.means_control(header):
+        marks |= set(filter(words.means_yes, names))
+    elif is_of_inoculation(header) or {"inoculated", "infected"} & set(map(str.casefold, names)):
+        marks |= set(filter(words.means_no, names))
+    return {row for row, name in levels.items() if name in marks}
+
+
+def _inoculum_levels(
+    inoculum: Mapping[int, Amount], settings: Mapping[int, object]
+) -> dict[int, str]:
+    """Set levels of inoculum are treatments, unless each of the other `settings` has just one."""
     given = {row: f"{amount.value:g}" for row, amount in inoculum.items() if amount.value}
-    levels = {(trials.get(row), level) for row, level in given.items()}
-    varied = len(levels) > len({trial for trial, _ in levels})
-    return given if varied and len(levels) <= max(len(given) / 2, _FEW_LEVELS) else {}
+    levels = {(settings[row], level) for row, level in given.items()}
+    varied = len(levels) > len({setting for setting, _ in levels})
+    of_each_pot = len(set(given.values())) > max(len(given) / 2, _FEW_LEVELS)
+    return given if varied and not of_each_pot else {}
+
+
+def _part(header: str, text: str, alone: bool, uninoculated: bool) -> str:
+    """What one column adds to the name of a treatment."""
+    is_answer = words.means_yes(text) or (words.means_no(text) and not words.may_mean_control(text))
+    if words.means_control(header) or (is_answer and is_of_inoculation(header) and not alone):
+        return words.UNINOCULATED if uninoculated else ""
+    needs_header = as_number(text) is not None or (is_answer and len(text) < 4)
+    return f"{header} {text}" if needs_header and not alone else text
+
+
+def _kind(table: Table, columns: Columns, inoculated: set[int]) -> TreatmentKind | None:
+    headers = [
+        table.headers[c]
+        for c, levels in columns.items()
+        if len({levels.get(r) for r in inoculated}) > 1
+    ]
+    if any(
+        is_among(h, PRODUCT) or (is_among(h, DOSE) and _OF_A_PRODUCT.search(h)) for h in headers
+    ):
+        return "product"
+    return "nematode" if all(map(is_of_inoculation, headers)) else None
 
 
 def read_treatments(
@@ -64,57 +105,44 @@ def read_treatments(
     options: TrialOptions,
     gaps: bool,
 ) -> Treatments:
-    listed = table.roles.get("treatment", [])
-    several = len(listed) > 1
-    columns = {c: spelled_alike(table, c, "treatment", options, gaps or several) for c in listed}
-    columns = {column: levels for column, levels in columns.items() if levels}
-    of_inoculation = [c for c in columns if is_among(table.headers[c], INOCULATION)]
-
+    several, check = len(table.roles["treatment"]) > 1, (options.check or "").casefold()
+    read = {
+        c: spelled_alike(table, c, "treatment", options, gaps or several)
+        for c in table.roles["treatment"]
+    }
+    columns = {column: levels for column, levels in read.items() if levels}
     marked = {
-        r for levels in columns.values() for r, t in levels.items() if words.means_uninoculated(t)
+        column: _never_inoculated(table.headers[column], own) for column, own in columns.items()
     }
-    marked |= {r for c in of_inoculation for r, text in columns[c].items() if words.means_no(text)}
-    marked |= _zero_doses(table, columns, options.untreated is not None)
-    unmarked = {row for row, amount in inoculum.items() if not amount.value}
-    check = (options.check or "").casefold()
-    unmarked |= {
-        r for r, c in cultivars.items() if words.means_control(c) and c.casefold() != check
-    }
+    zero, of_product = _zero_doses(table, columns)
+    untreated = zero if of_product or options.untreated is not None else set()
+    named = (zero - untreated).union(*marked.values())
+    unnamed = {row for row, amount in inoculum.items() if not amount.value}
+    unnamed |= {r for r, c in cultivars.items() if words.means_control(c) and c.casefold() != check}
+    controls = named | unnamed
+    for row in sorted(table.rows.keys() - controls) if columns and not gaps else ():
+        empty = [column for column, levels in columns.items() if row not in levels]
+        needed = (
+            empty
+            if len(empty) == len(columns)
+            else [c for c in empty if is_of_inoculation(table.headers[c])]
+        )
+        if needed:
+            raise table.error(row, needed[0], "the treatment is empty. Fill it in.")
 
-    if levels := _inoculum_levels(inoculum, trials):
-        columns[table.column("inoculum")] = levels
-    for column in of_inoculation:
-        for row in table.rows.keys() - columns[column].keys() - marked - unmarked:
-            if not gaps:
-                problem = "this cell is empty. Was the plant inoculated? Fill it in."
-                raise table.error(row, column, problem)
-    labels = {}
+    settings = {r: (trials.get(r), *(own.get(r) for own in columns.values())) for r in table.rows}
+    levels, labels = _inoculum_levels(inoculum, settings), {}
     for row in table.rows:
-        parts = []
-        for column, levels in columns.items():
-            text = levels.get(row, "")
-            if len(columns) > 1 and column in of_inoculation and words.means_yes(text):
-                text = ""
-            elif len(columns) > 1 and column in of_inoculation and words.means_no(text):
-                text = words.UNINOCULATED
-            elif as_number(text) is not None and (len(columns) > 1 or column not in listed):
-                text = f"{table.headers[column]} {text}"
-            parts.append(text)
-        if row in unmarked - marked:
-            parts.append(words.UNINOCULATED)
-        if several and not gaps and not any(row in levels for levels in columns.values()):
-            raise table.error(row, listed[0], "the treatment is empty. Fill it in.")
-        labels[row] = SEPARATOR.join(filter(None, parts))
-
-    controls = marked | unmarked
-    varied = [
-        table.headers[column]
-        for column, levels in columns.items()
-        if column in listed and len({levels.get(r) for r in table.rows.keys() - controls}) > 1
-    ]
-    kind: TreatmentKind | None = None
-    if any(is_among(header, PRODUCT) for header in varied):
-        kind = "product"
-    elif all(is_among(header, INOCULATION) for header in varied):
-        kind = "nematode"
-    return Treatments({row: label for row, label in labels.items() if label}, controls, kind)
+        parts = [
+            _part(table.headers[c], own[row], len(columns) == 1 and not levels, row in marked[c])
+            for c, own in columns.items()
+            if row in own
+        ]
+        parts += (
+            [f"{table.headers[table.column('inoculum')]} {levels[row]}"] if row in levels else []
+        )
+        parts += [words.UNINOCULATED] if row in unnamed - named else []
+        if label := words.SEPARATOR.join(filter(None, parts)):
+            labels[row] = label
+    kind = _kind(table, columns, table.rows.keys() - controls)
+    return Treatments(labels, controls, untreated - controls, kind)

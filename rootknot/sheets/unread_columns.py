@@ -1,7 +1,7 @@
 """Make sure that no column which may be part of the design is averaged over in silence."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
 from rootknot.errors import RootknotError, abbreviate
@@ -12,7 +12,10 @@ from rootknot.sheets.roster import Plant
 from rootknot.sheets.tables import Table
 from rootknot.sheets.values import as_number
 
-_OF_TIME = re.compile(r"\b(date|day|days|dai|dpi|week|time ?point)\b|日期", re.IGNORECASE)
+_OF_TIME = re.compile(
+    r"\b(date|dai|dpi|time ?point|days? (after|post))\b|^(day|week)s?$|日期", re.IGNORECASE
+)
+_OF_EGGS = re.compile(r"\beggs?\b|卵", re.IGNORECASE)
 # Where a pot stood, who scored it and what she thought of it are not what a trial compares.
 _INCIDENTAL = re.compile(
     r"\b(notes?|comments?|remarks?|bench|tray|row|col|column|range|position|scorer|rater|operator"
@@ -24,9 +27,9 @@ _INCIDENTAL = re.compile(
 def _refuse_unread_controls(table: Table, column: int, uninoculated: Collection[int]) -> None:
     for row, text in table.texts(column).items():
         if row not in uninoculated and words.means_uninoculated(text):
-            option = f'--column "treatment={table.headers[column]}"'
+            option = f'--column "treatment={(header := table.headers[column])}"'
             problem = f"'{text}' marks a control. Call this column 'treatment', or add {option}."
-            raise table.error(row, column, problem)
+            raise table.error(row, column, f'{problem} If it does not, add "ignore={header}".')
 
 
 def check_unread_columns(
@@ -37,6 +40,11 @@ def check_unread_columns(
     for column in table.unread:
         _refuse_unread_controls(table, column, uninoculated)
         header, texts = table.headers[column], table.texts(column)
+        if _OF_EGGS.search(header) and not table.roles.keys() & {"eggs", "reproduction_factor"}:
+            table.notes.append(
+                f"The sheet's column '{header}' is not analysed. If it holds each plant's total "
+                f'of eggs, add --column "eggs={header}".'
+            )
         in_group, in_block = defaultdict(set), defaultdict(set)
         for row, plant in plants.items():
             if level := texts[row].casefold():
@@ -52,12 +60,15 @@ def check_unread_columns(
         repeated = len(levels) <= len(plants) / 2 and all(texts[row] for row in plants)
         numbers = [as_number(level) for level in levels]
         numbering = set(numbers) == set(range(1, len(levels) + 1))
-        crossed = len({frozenset(own) for own in in_group.values()}) == 1
+        whole = [
+            len(own) == len({level.casefold() for level in levels}) for own in in_group.values()
+        ]
+        # Measurements repeat by chance, but not equally often in each group.
+        even = len(set(Counter(texts[row] for row in plants).values())) == 1
+        crossed = 2 * sum(whole) > len(whole) if None in numbers else all(whole) and even
         of_time = _OF_TIME.search(spaced) or isinstance(levels[0], DateText)
         of_plants = f"The sheet's column '{header}' divides the plants of a cultivar: "
-        if of_time or (
-            repeated and crossed and not numbering and (None in numbers or len(in_group) > 1)
-        ):
+        if of_time or (repeated and crossed and not numbering):
             raise RootknotError(
                 f"{of_plants}{abbreviate(levels)}. Say what it is, with --column "
                 f'"trial={header}" for repeats of the trial, "treatment={header}" to keep its '
@@ -66,5 +77,5 @@ def check_unread_columns(
         if repeated and (None in numbers or crossed):
             table.notes.append(
                 f"{of_plants}{abbreviate(levels)}. They are averaged. To keep them apart, add "
-                f'--column "treatment={header}".'
+                f'--column "treatment={header}", or "trial={header}".'
             )

@@ -77,8 +77,10 @@ def amounts(table: Table, column: int, role: str, may_exceed: bool = False) -> d
         if is_blank(text):
             continue
         digits = unicodedata.normalize("NFKC", text)  # Chinese keyboards type wide digits
-        digits = re.sub({"root_weight": r"\s*g$", "": r"\s*%$"}.get(role, "$^"), "", digits)
-        exceeded = re.fullmatch(r">\s*(.+)|(.+?)\s*\+", digits) if may_exceed else None
+        digits = re.sub(
+            {"root_weight": r"\s*g$", "rating": r"\s*%$", "": r"\s*%$"}.get(role, "$^"), "", digits
+        )
+        exceeded = re.fullmatch(r"(?:>=?|≥)\s*(.+)|(.+?)\s*\+", digits) if may_exceed else None
         digits = exceeded[1] or exceeded[2] if exceeded else digits
         sign = -1 if not role and digits.startswith(("-", "−")) else 1
         digits = digits[1:] if sign < 0 else digits

@@ -58,7 +58,7 @@ def beads(rng: Generator, roots: Spheres, count: int, unit: float) -> Spheres:
     )
 
 
-def debris(rng: Generator, roots: Spheres, unit: float) -> list[Spheres]:
+def debris(rng: Generator, roots: Spheres, unit: float, cluttered: bool) -> list[Spheres]:
     """What washing left of the potting mix."""
 
     def amount(most: float) -> int:
@@ -68,6 +68,6 @@ def debris(rng: Generator, roots: Spheres, unit: float) -> list[Spheres]:
     for part, chance, most in ((Part.SOIL, 0.5, 1 / 40), (Part.PERLITE, 0.3, 1 / 70)):
         if rng.random() < chance:
             found.append(crumbs(rng, roots, part, amount(most), unit))
-    if rng.random() < 0.12:
+    if rng.random() < (0.6 if cluttered else 0.12):
         found.append(beads(rng, roots, amount(1 / 250), unit))
     return found

@@ -83,6 +83,7 @@ class Shot:
     fused: float = 0  # the share of the larger roots that is one swelling
     knotted: bool = False  # large galls, one after the other
     hairy: float = 0.15  # the chance that root hairs show
+    cluttered: bool = False  # beads and bubbles are the rule
 
 
 def _stripped(rng: Generator, roots: Spheres, unit: float) -> Spheres:
@@ -109,7 +110,7 @@ def render(rng: Generator, roots: Spheres, background: Array, shot: Shot) -> Sce
     parts = [fuse(rng, infected, shot.fused) if shot.fused else infected]
     # In silhouette, no one can tell a crumb from a gall.
     if len(roots) and not shot.backlit and not (shot.knotted and rng.random() < 0.6):
-        parts += debris(rng, roots, unit)
+        parts += debris(rng, roots, unit, shot.cluttered)
     things = Spheres.join(parts)
     zoom = 2 if unit < 1.5 else 1.5 if unit < 3 else 1  # thin roots need finer pixels
     index = rasterise(things, round(width * zoom), round(height * zoom), zoom)
@@ -120,7 +121,7 @@ def render(rng: Generator, roots: Spheres, background: Array, shot: Shot) -> Sce
         dusty = rng.random() < (0.5 if shot.knotted or shot.fused else 0.1)
         layer = shade(rng, things, index, size_wh, unit, age, dusty)
         scene = lay_on(rng, background, layer, unit, shot.hairy)
-    if len(roots) and rng.random() < 0.1:
+    if len(roots) and rng.random() < (0.5 if shot.cluttered else 0.1):
         add_bubbles(rng, scene, np.column_stack([roots.x, roots.y]), unit)
     rgb = camera.photograph(rng, scene, unit)
     if shot.backlit and rng.random() < 0.4:

@@ -64,7 +64,11 @@ def any_plant(rng: Generator, options: SceneOptions) -> Scene:
 
 
 def close_up(
-    rng: Generator, side: int, backdrop: Array | None = None, background: str | None = None
+    rng: Generator,
+    side: int,
+    backdrop: Array | None = None,
+    background: str | None = None,
+    cluttered: bool = False,
 ) -> Scene:
     """A square full of roots at any magnification: more to learn per pixel than a whole plant."""
     unit = log_uniform(rng, 1.0, 3) if rng.random() < 0.88 else log_uniform(rng, 3, 8)
@@ -87,7 +91,9 @@ def close_up(
     fused = sometimes(rng, 0.13, 0.2, 1.1) if galls else 0
     knotted = bool(galls) and not fused and rng.random() < (0.09 if backdrop is None else 0.4)
     galls = int(most * rng.uniform(0.3, 1.5)) + 1 if knotted else galls
-    return render(rng, roots, surface, Shot(unit, galls, backlit, fused, knotted))
+    return render(
+        rng, roots, surface, Shot(unit, galls, backlit, fused, knotted, cluttered=cluttered)
+    )
 
 
 def knotted_crown(rng: Generator, side: int, backdrop: Array | None = None) -> Scene:

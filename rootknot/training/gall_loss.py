@@ -42,12 +42,12 @@ def _root_map_loss(logits: Tensor, root_map: Tensor) -> Tensor:
     shares = cross_entropy(logits[:, :2], target[:, :2], reduction="none") * known[:, :2]
     root = target[:, 0] * known[:, 2]
     width_error = (logits[:, 2] * root - target[:, 2] * known[:, 2]).abs().sum() / (root.sum() + 1)
-    total = 1.5 * shares[:, 0].mean() + 4 * shares[:, 1].mean() + 0.3 * width_error
+    total = 1.5 * shares[:, 0].mean() + 6 * shares[:, 1].mean() + 0.3 * width_error
     if logits.shape[1] > 3:
         # Poisson's loss aims at the mean, so the cells add up to the root's length.
         length = poisson_nll_loss(softplus(logits[:, 3]), target[:, 3], False, reduction="none")
         presence = cross_entropy(logits[:, 4], (target[:, 0] / 0.1).clamp(max=1), reduction="none")
-        total = total + 0.5 * (length * known[:, 3]).mean() + 0.7 * (presence * known[:, 0]).mean()
+        total = total + 1.2 * (length * known[:, 3]).mean() + 0.7 * (presence * known[:, 0]).mean()
     return total
 
 

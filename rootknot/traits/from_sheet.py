@@ -23,7 +23,7 @@ PREDICTED_RATING = Trait(
 )
 
 
-def sheet_trait(name: str, header: str, values: Sequence[float]) -> Trait:
+def sheet_trait(name: str, header: str, key: str, values: Sequence[float]) -> Trait:
     """A trait for a numeric column, with the transform that its header and values call for."""
     least, most = min(values, default=0), max(values, default=0)
     if re.search(r"%|percent|pct", header, re.IGNORECASE) and 0 <= least <= most <= 100:
@@ -31,6 +31,4 @@ def sheet_trait(name: str, header: str, values: Sequence[float]) -> Trait:
     else:
         transform = LOG if least >= 0 and most + 1 > _WIDE_RANGE * (least + 1) else UNTRANSFORMED
     column = Column(header, "From the sheet", "", 4)
-    return Trait(
-        name, column, in_sheet=f"sheet:{header}", of_photos=False, transform=transform, main=True
-    )
+    return Trait(name, column, in_sheet=key, of_photos=False, transform=transform, main=True)

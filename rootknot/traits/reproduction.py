@@ -28,6 +28,7 @@ EGGS_PER_GRAM = _if_given(
 REPRODUCTION_FACTOR = _if_given(
     "reproduction_factor",
     Column("Reproduction factor", "Eggs over inoculum; above 1 the nematode multiplies", "", 3),
-    derive=lambda plants: plants["eggs"] / plants["inoculum"],
+    derive=lambda plants: plants["reproduction_factor"].fillna(plants["eggs"] / plants["inoculum"]),
+    in_sheet="reproduction_factor",
     main=True,
 )
