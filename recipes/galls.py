@@ -1,122 +1,138 @@
-"""Rebuild the shipped `galls` model from nothing. Run it again to go on after an interruption.
+"""Rebuild the shipped `galls` model. Run it again to go on after an interruption.
 
-    python recipes/galls.py REAL WORK -o weights/galls.model
+    python recipes/galls.py REAL WORK -o weights/galls.model [--after ROUND]
 
-REAL holds clean/train/ and plantdoc/train/images/ (see docs/models.md). WORK takes about 12 GB.
+REAL holds clean/train/, plantdoc/train/ and cucumber_leaves/train/ (see docs/models.md). WORK takes
+about 12 GB. With --after, the shipped weights stand for the rounds up to that one.
 """
 
-import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
-from gall_data import MAKERS, foliage, rendered, rootless, whole
+from gall_data import MAKERS, cluttered, crowns, foliage, rendered, rootless, seedlings, whole
 from hard_examples import mined
 from making import Maker, arguments, examples, show
-from real_roots import maize, rapeseed
+from real_roots import maize, perlite, rapeseed
 
 from rootknot.models.devices import choose_device
-from rootknot.models.model_file import ModelInfo, save_model
-from rootknot.networks.yolov5 import YoloV5
+from rootknot.models.model_file import ModelInfo, load_model, save_model
+from rootknot.models.torch_network import load_network, new_network
+from rootknot.networks.network import Network
 from rootknot.training.augment import Augmentation
 from rootknot.training.batches import Source
 from rootknot.training.export import export_graph
-from rootknot.training.gall_loss import GallLoss
-from rootknot.training.gall_recipe import gall_design
+from rootknot.training.gall_recipe import GallRecipe, gall_design
 from rootknot.training.loop import Phase, Plan, fit
 from rootknot.training.recipe import Additions
 
 THRESHOLD = 0.45
 PROVENANCE = (
     "Trained from scratch on rendered roots, and on photos of gall-free roots with galls drawn "
-    "into them: maize by The Carpentries (CC BY 4.0) and rapeseed by Yasrab and Pound "
-    "(RootNav 2.0, BSD-3-Clause). PlantDoc photos (Singh et al., CC BY 4.0) served as "
-    "backgrounds and as what is no root. It has seen no real gall."
+    "into them: maize by The Carpentries (CC BY 4.0), rapeseed by Yasrab and Pound (RootNav 2.0, "
+    "BSD-3-Clause), and a root with perlite by the Computational Plant Science lab (BSD-3-Clause). "
+    "Photos of leaves from PlantDoc (Singh et al., CC BY 4.0) and of cucumber (Sultana et al., in "
+    "the copy of Abdelrahman Yasser Zakaria, CC BY 4.0) served as backgrounds and as what is no "
+    "root. It has seen no real gall."
 )
+AUGMENTATION = Augmentation(degrade=0.3, overview=0.06, zoom=(0.65, 1.45))
+
+
+class Images(NamedTuple):
+    number: int
+    share: float  # of the crops
+    mined: int = 0  # on how many of them the last round's mistakes are dwelt on
 
 
 @dataclass(frozen=True)
 class Round:
     plan: Plan
-    data: dict[Maker, tuple[int, float]]  # how many images of each kind, and its share of crops
-    augmentation: Augmentation = field(default_factory=Augmentation)
-    mined: int = 900  # how many of each kind the last round's model is tried on
-    kept: float = 0.0  # the share of the last round's weights in the result
+    data: dict[Maker, Images]
 
 
-def _data(scenes: int, plants: int, whole_share: float) -> dict[Maker, tuple[int, float]]:
-    return {
-        rendered: (scenes, 0.79 - whole_share),
-        whole: (plants, whole_share),
-        rootless: (scenes // 12, 0.04),
-        maize: (scenes // 10, 0.13),
-        rapeseed: (scenes // 25, 0.04),
-    }
-
-
+_FIRST: dict[Maker, Images] = {
+    rendered: Images(2600, 0.7),
+    whole: Images(80, 0.1),
+    rootless: Images(200, 0.03),
+    maize: Images(300, 0.13),
+    rapeseed: Images(120, 0.04),
+}
+_MINED = _FIRST | {rendered: Images(2600, 0.62, 2400), whole: Images(80, 0.16, 80)}
+_WIDE: dict[Maker, Images] = {
+    rendered: Images(2600, 0.53),
+    whole: Images(80, 0.12),
+    seedlings: Images(400, 0.08),
+    crowns: Images(350, 0.07),
+    rootless: Images(200, 0.02),
+    foliage: Images(500, 0.04),
+    maize: Images(300, 0.085),
+    rapeseed: Images(120, 0.025),
+    perlite: Images(150, 0.03),
+}
+_HARD = _WIDE | {
+    rendered: Images(2600, 0.42, 700),
+    whole: Images(110, 0.17, 110),
+    cluttered: Images(400, 0.1, 400),
+    seedlings: Images(650, 0.075),
+    crowns: Images(350, 0.05),
+    foliage: Images(800, 0.05),
+}
+# Small crops learn fastest. Attention pools over a whole tile, so each round ends on tiles.
+_CROPS = [Phase(0.7, 192, 24), Phase(0.95, 288, 11), Phase(1, 640, 2)]
 ROUNDS = [
-    Round(Plan(14, 0.003, [Phase(1, 160, 36)]), _data(1000, 16, 0.03)),
-    Round(
-        Plan(34, 0.0025, [Phase(0.75, 192, 26), Phase(1, 256, 16)], seed=1), _data(2400, 50, 0.07)
-    ),
-    Round(
-        Plan(
-            40,
-            0.002,
-            [Phase(0.6, 192, 26), Phase(0.88, 256, 16), Phase(0.97, 352, 9), Phase(1, 640, 3)],
-            seed=2,
-        ),
-        _data(3600, 120, 0.16),
-        Augmentation(degrade=0.3, overview=0.06, zoom=(0.65, 1.35)),
-        mined=2400,
-    ),
-    Round(
-        Plan(12, 0.0008, [Phase(0.55, 192, 26), Phase(0.85, 320, 10), Phase(1, 640, 3)], seed=3),
-        _data(3600, 120, 0.18) | {foliage: (900, 0.13)},
-        Augmentation(degrade=0.3, overview=0.06, zoom=(0.65, 1.35)),
-        mined=2400,
-        kept=0.5,  # alone, this round finds fewer galls than the average does
-    ),
+    Round(Plan(14, 0.003, [Phase(1, 160, 36)]), _FIRST),
+    Round(Plan(34, 0.0025, _CROPS, seed=1), _MINED),
+    Round(Plan(40, 0.002, _CROPS, seed=2), _MINED),
+    Round(Plan(12, 0.0008, _CROPS, seed=3), _MINED | {foliage: Images(500, 0.13)}),
+    Round(Plan(32, 0.002, _CROPS, seed=4), _WIDE),
+    Round(Plan(46, 0.0018, _CROPS, seed=5), _WIDE),
+    Round(Plan(33, 0.0013, [Phase(0.55, 192, 24), Phase(0.9, 320, 9), _CROPS[-1]], seed=6), _HARD),
 ]
 
 
 def sources_of(
-    number: int, network: YoloV5, real: Path, work: Path, device: torch.device
+    number: int, network: Network, real: Path, work: Path, device: torch.device
 ) -> list[Source]:
-    """A round's images. After the first, they dwell on what `network` gets wrong."""
-    current, sources = ROUNDS[number], []
-    for maker, (count, share) in current.data.items():
-        found = examples(maker, MAKERS.index(maker), count, real, work)
-        if number:
-            tried, folder = slice(-current.mined, None), work / f"round-{number}" / maker.__name__
+    """The images of a round, counted from 1. Some dwell on what `network` gets wrong."""
+    sources = []
+    for maker, images in ROUNDS[number - 1].data.items():
+        found = examples(maker, MAKERS.index(maker), images.number, real, work)
+        if images.mined:
+            tried, folder = slice(-images.mined, None), work / f"round-{number}" / maker.__name__
             found[tried] = mined(network, found[tried], folder, device)
-        sources.append(Source(found, share, current.augmentation))
+        sources.append(Source(found, images.share, AUGMENTATION))
     return sources
 
 
-def rebuild(real: Path, work: Path, output: Path) -> None:
-    device = torch.device(choose_device("auto"))
-    design = gall_design(examples(rendered, 0, 500, real, work), Additions())
+def rebuild(real: Path, work: Path, output: Path, after: int) -> None:
+    device, shipped = torch.device(choose_device("auto")), load_model("galls")
+    design = (
+        shipped.info.design
+        if after
+        else gall_design(examples(rendered, 0, 500, real, work), Additions())
+    )
     info = ModelInfo(design=design, classes=["gall"], threshold=THRESHOLD, provenance=[PROVENANCE])
     torch.manual_seed(0)
-    network = YoloV5(**design.model_dump())
-    for number, current in enumerate(ROUNDS):
-        before = copy.deepcopy(network).cpu().state_dict()
-        sources = sources_of(number, network, real, work, device)
+    network = load_network(shipped) if after else new_network(info)
+    for number, current in enumerate(ROUNDS[after:], after + 1):
+        sources, loss = (
+            sources_of(number, network, real, work, device),
+            GallRecipe().loss(network, Additions()),
+        )
         fit(
             network,
-            GallLoss(network.anchors_wh),
+            loss,
             sources,
             current.plan,
             work / f"round-{number}/checkpoint.pt",
             device,
             show,
         )
-        for name, value in network.state_dict().items():
-            if value.is_floating_point():
-                value.lerp_(before[name], current.kept)
     save_model(output, info, export_graph(network, info.side))
 
 
 if __name__ == "__main__":
-    rebuild(**vars(arguments(__doc__).parse_args()))
+    parser = arguments(__doc__)
+    parser.add_argument("--after", type=int, default=0, metavar="ROUND")
+    rebuild(**vars(parser.parse_args()))

@@ -38,7 +38,7 @@ def rebuild(real: Path, work: Path, output: Path) -> None:
     assert isinstance(teacher, YoloV5)
     torch.manual_seed(0)
     student = Student(halved(teacher), widths(teacher))
-    sources = sources_of(len(ROUNDS) - 1, teacher, real, work, device)
+    sources = sources_of(len(ROUNDS), teacher, real, work, device)
     loss, folder = GallImitation(teacher), work / "fast"
     fit(student, loss, sources, FIRST, folder / "checkpoint.pt", device, show)
     # The two disagree most on debris in whole plants, so dwell on the student's mistakes there.

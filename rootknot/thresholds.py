@@ -19,12 +19,14 @@ class Detection:
     root_width_px: float = 5.0
     # Thinner roots hide small galls, so they earn more pixels than a usual photo has.
     thinnest_root_px: float = 2.6
-    # A photo is shrunk below this side only as far as its roots stay that wide. On a stump
-    # without thin roots, the galls would otherwise end as specks.
-    detail_side_px: int = 1400
-    widest_root_px: float = 12
+    # A root that is so far swollen has no thin parts left, and shrinking it by its width would
+    # leave its galls as specks. It may stay that wide, in a photo of up to that side.
+    swollen_share: float = 0.25
+    swollen_width_px: float = 12
+    swollen_side_px: int = 1400
     # A cell holds root where that is likelier than not.
     min_presence: float = 0.5
+    sure_presence: float = 0.9
     # Lower shares of a cell are the network's noise on bare background and on healthy root.
     min_root_share: float = 0.15
     min_gall_share: float = 0.25
@@ -32,15 +34,22 @@ class Detection:
 
 @dataclass(frozen=True)
 class RootPresence:
-    """When a map shows a root. Lengths are of its longest piece, in root widths."""
+    """When a map shows a root. Lengths are in root widths."""
 
+    # A seedling has more root that the model is sure of. Creases and most leaves have less.
+    min_sure_length: float = 50
+    # In a photo this green, stalks and veins give more, amid much that the model is unsure of.
+    leafy_share: float = 0.2
+    min_sure_length_among_leaves: float = 500
+    min_sure_share_among_leaves: float = 1 / 3
+
+    # A model of three maps says nothing of how sure it is, so its longest piece is judged.
     # Threads, creases and cracks give shorter scraps.
     min_length: float = 300
     # A close-up shows little length, but fills its cells as no scrap does.
     solid_share: float = 0.75
     min_length_if_solid: float = 60
-    # Veins give a long but faint net, so more is asked of a photo that is this green.
-    leafy_share: float = 0.2
+    # Veins give a long but faint net.
     min_length_among_leaves: float = 1000
     min_share_among_leaves: float = 0.6
 
@@ -60,6 +69,18 @@ class PhotoQuality:
     max_matted: float = 0.55
     # How many root widths touch the frame. A stem and a few tips may.
     max_at_border: float = 22
+
+
+@dataclass(frozen=True)
+class Unfamiliar:
+    """When the model hesitates so much that its count says little."""
+
+    # A box this near the threshold could as well be on its other side.
+    margin: float = 0.15
+    # On photos like those of training, such boxes are fewer than the counted ones.
+    max_per_counted: float = 1.5
+    # Any large root has a few, on kinks and crossings.
+    min_boxes: int = 10
 
 
 @dataclass(frozen=True)
@@ -141,6 +162,7 @@ class Review:
 DETECTION = Detection()
 ROOT_PRESENCE = RootPresence()
 PHOTO_QUALITY = PhotoQuality()
+UNFAMILIAR = Unfamiliar()
 FUSED_GALLS = FusedGalls()
 ANALYSIS = Analysis()
 RATINGS = Ratings()

@@ -17,6 +17,7 @@ from rootknot.traits.galled_area import GALLED_AREA
 from rootknot.traits.no_root import NO_ROOT
 from rootknot.traits.photo_quality import QUALITY_FLAGS, WORKING_SCALE
 from rootknot.traits.root_length import ROOT_LENGTH
+from rootknot.traits.unfamiliar import UNFAMILIAR
 
 
 def _in_controls(plants: pd.DataFrame) -> str:
@@ -69,7 +70,7 @@ GALLS = Assay(
         reproduction.INOCULUM,
         reproduction.REPRODUCTION_FACTOR,
     ],
-    flags=[*QUALITY_FLAGS, FUSED, root_area.SMALL_ROOT],
+    flags=[*QUALITY_FLAGS, UNFAMILIAR, FUSED, root_area.SMALL_ROOT],
     rankings=[Ranking("galls", "mean_galls")],
     finding="resistance",
     scale=Path(__file__).with_name("gall_index.toml"),

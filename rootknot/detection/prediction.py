@@ -8,7 +8,7 @@ import numpy as np
 from rootknot.arrays import Packed
 from rootknot.detection.boxes import Detections
 from rootknot.detection.quality import Quality
-from rootknot.detection.root_map import RootMap, StoredRootMap
+from rootknot.detection.root_map import RootMap, StoredRootMap, Sureness
 from rootknot.stored import Record, Stored
 
 _STEPS = np.array([10, 10, 10, 10, 1000, 1])[:, None]  # per unit of x0, y0, x1, y1, score, class
@@ -23,6 +23,7 @@ class RootEvidence(Record):
     map: StoredRootMap
     width_px: float  # of a typical healthy root
     quality: Quality
+    sureness: Sureness | None = None  # None from a model of three maps
 
 
 class Verdicts(Record):

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from rootknot.arrays import Array, Packed
+from rootknot.detection.tiling import CELL
 from rootknot.stored import Record
 from rootknot.thresholds import DETECTION
 
@@ -86,3 +87,19 @@ def root_width(cells: Array) -> float | None:
     # The mean of the middle half is steadier than the median, and as deaf to a stout taproot.
     middle = np.quantile(widths, np.linspace(0.25, 0.75, 11), weights=shares, method="inverted_cdf")
     return float(2 ** middle.mean())
+
+
+class Sureness(Record):
+    """How much of a map the network is sure to be root."""
+
+    length: float  # in root widths
+    share: float  # of the cells with root
+
+
+def sureness(cells: Array, width: float) -> Sureness | None:
+    if cells.shape[2] <= PRESENCE:
+        return None
+    sure = cells[..., PRESENCE] > DETECTION.sure_presence
+    return Sureness(
+        length=cells[sure, LENGTH].sum() * CELL / width, share=sure.sum() / _on_root(cells).sum()
+    )

@@ -13,7 +13,7 @@ from rootknot.detection.boxes import Detections, areas, as_boxes, centred_in
 from rootknot.detection.merging import merge_pieces, weighted_nms
 from rootknot.detection.prediction import Prediction, RootEvidence, pack_boxes
 from rootknot.detection.quality import measure_quality
-from rootknot.detection.root_map import RootMap, StoredRootMap, root_width
+from rootknot.detection.root_map import RootMap, StoredRootMap, root_width, sureness
 from rootknot.detection.tiling import CELL, TILE, Tile, cells_of, cut_tile, tiles_of
 from rootknot.models.model_file import ModelInfo
 from rootknot.models.tile_output import Runtime, TileOutput
@@ -73,10 +73,15 @@ def _search_at(runtime: Runtime, rgb: Array, factor: float, overview: Array) -> 
     return Search(found.with_boxes(found.xyxy * back), factor, working, cells)
 
 
-def _fitting(root_width_px: float, side: int) -> float:
-    """The factor for a photo of this longer side, with roots of this width."""
-    with_detail = min(DETECTION.detail_side_px / side, DETECTION.widest_root_px / root_width_px, 1)
-    return max(DETECTION.root_width_px / root_width_px, with_detail)
+def _fitting(overview: Array, shrink: float) -> float | None:
+    """The factor that suits the roots in a photo's overview, which was resized by `shrink`."""
+    if (width := root_width(overview)) is None:
+        return None
+    seen, limits = RootMap.from_network(overview, CELL), DETECTION
+    widths = limits.root_width_px, limits.swollen_width_px
+    widest = np.interp(seen.galled.sum() / seen.root.sum(), (0, limits.swollen_share), widths)
+    if_swollen = min(widest / width, limits.swollen_side_px / TILE, 1 / shrink)
+    return shrink * max(limits.root_width_px / width, float(if_swollen))
 
 
 def search(runtime: Runtime, rgb: Array, resize_factor: float | None = None) -> Search:
@@ -91,7 +96,7 @@ def search(runtime: Runtime, rgb: Array, resize_factor: float | None = None) -> 
         return _search_at(runtime, rgb, min(resize_factor, max(largest, 1)), overview)
 
     usual = min(math.sqrt(_USUAL_PIXELS / pixels), 8 * shrink)
-    wanted = _fitting(w / shrink, max(rgb.shape)) if (w := root_width(overview)) else usual
+    wanted = _fitting(overview, shrink) or usual
     first = _search_at(runtime, rgb, min(max(wanted, shrink / 2), usual), overview)
     thinnest = DETECTION.thinnest_root_px
     if (width := root_width(first.cells)) and width < thinnest and first.resize_factor < 0.6:
@@ -110,6 +115,7 @@ def predict_tiled(
             map=StoredRootMap.of(root_map),
             width_px=width / found.resize_factor,
             quality=measure_quality(found.rgb, root_map.root, root_map.galled, width),
+            sureness=sureness(found.cells, width),
         )
     return Prediction(
         width=rgb.shape[1],

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch import nn
 
 from rootknot.assays import assay_of
 from rootknot.detection.predictor import Predictor
@@ -30,6 +31,7 @@ from rootknot.training.recipe import Additions
 
 _FINE_TUNING_MINUTES = 10
 _PHOTOS_FOR_THRESHOLD = 24
+_PHOTOS_FOR_HALF_THE_WEIGHTS, _PHOTOS_FOR_HALF_THE_THRESHOLD = 2, 6
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,17 @@ class Teaching:
             self.resize_factor,
         )
         return hashlib.sha256(repr(job).encode()).hexdigest()[:12]
+
+
+def _trust(photos: int, for_half: int) -> float:
+    """How much of what so many photos teach is kept. Few teach their own accidents too."""
+    return photos / (photos + for_half)
+
+
+def _pull_back(network: nn.Module, base: nn.Module, share: float) -> None:
+    for new, old in zip(network.state_dict().values(), base.state_dict().values(), strict=True):
+        if new.is_floating_point():
+            new.lerp_(old, share)
 
 
 def taught(
@@ -106,6 +119,10 @@ def taught(
         torch.device(job.device),
         lambda now: job.progress("Training", now.done, 1),
     )
+    if not job.scratch:
+        _pull_back(
+            network, load_network(job.base), 1 - _trust(len(photos), _PHOTOS_FOR_HALF_THE_WEIGHTS)
+        )
     line = (
         f"{'Trained from scratch' if job.scratch else 'Fine-tuned'} on {date.today()} for "
         f"{reached.step} steps on {len(photos)} labelled photos of the user's."
@@ -128,4 +145,7 @@ def with_counting_threshold(job: Teaching, model: Model, photos: Sequence[Labell
     threshold = counting_threshold(
         [m.judged for m in matched], np.array([m.true_count for m in matched])
     )
+    if not job.scratch:  # the model is surer on the photos that it learned from than on any other
+        trust = _trust(len(photos), _PHOTOS_FOR_HALF_THE_THRESHOLD)
+        threshold = round(trust * threshold + (1 - trust) * job.base.info.threshold, 2)
     return replace(model, info=model.info.model_copy(update={"threshold": threshold}))

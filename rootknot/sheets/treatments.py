@@ -110,7 +110,8 @@ def read_treatments(
         c: spelled_alike(table, c, "treatment", options, gaps or several)
         for c in table.roles["treatment"]
     }
-    columns = {column: levels for column, levels in read.items() if levels}
+    order = sorted(read, key=lambda column: is_among(table.headers[column], DOSE))
+    columns = {column: read[column] for column in order if read[column]}
     marked = {
         column: _never_inoculated(table.headers[column], own) for column, own in columns.items()
     }

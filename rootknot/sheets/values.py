@@ -36,6 +36,14 @@ def is_blank(text: str) -> bool:
     return text.casefold() in _NOT_MEASURED or fate_in(text) is not None
 
 
+def _one_form(name: str) -> str:
+    """Spells a number in one way, so that 1 and 1.0 are one block, and 0,6 and 0.60 one dose."""
+    digits = unicodedata.normalize("NFKC", name)
+    if not _NUMBER.fullmatch(digits) or re.fullmatch(r"\d+|[1-9]\d{0,2}[.,]\d{3}", digits):
+        return name
+    return f"{float(digits.replace(',', '.')):.10g}"
+
+
 def names(table: Table, column: int, role: str, gaps: bool = False) -> dict[int, str]:
     """Reads a column of names. Without `gaps`, every row must fill it unless none does."""
     texts = table.texts(column)
@@ -61,8 +69,8 @@ def names(table: Table, column: int, role: str, gaps: bool = False) -> dict[int,
                 f"The {role} '{name}' in {table.cell(number, column)} of the sheet looks like a "
                 "name that Excel has turned into a date or a number."
             )
-    if role not in ("plant", "cultivar"):  # 1 and 1.0 are one block or dose
-        texts = {number: re.sub(r"^(\d+)[.,]0+$", r"\1", name) for number, name in texts.items()}
+    if role in ("block", "treatment", "trial"):
+        texts = {number: _one_form(name) for number, name in texts.items()}
     return {number: name for number, name in texts.items() if name}
 
 

@@ -115,8 +115,8 @@ def knotted_crown(rng: Generator, side: int, backdrop: Array | None = None) -> S
 
 def seedling_rows(rng: Generator, side: int) -> Scene:
     """A square of seedlings with their seeds, half the time with galls."""
-    unit = log_uniform(rng, 1.1, 4)
-    background = str(rng.choice(["cloth", "cloth", "agar", backgrounds.any_kind(rng)]))
+    unit = log_uniform(rng, 1.1, 4.5)
+    background = str(rng.choice(["cloth", "agar", backgrounds.any_kind(rng)]))
     surface = backgrounds.background(rng, (side, side), background)
     add_props(rng, surface, unit)
     galls = int(sometimes(rng, 0.5, 3, 50) / unit)

@@ -196,6 +196,9 @@ def lay_on(rng: Generator, background: Array, layer: Layer, unit: float, hairy: 
         film = np.clip((around - 0.42) * 6, 0, 1) * wet * (1 - alpha)
         colour = colour + blurred(colour, sigma) * (film / (around + 1e-3) * 0.85)[..., None]
         alpha = alpha + film
+    if rng.random() < hairy - 0.2:  # young roots are glassy
+        clear = rng.uniform(0.5, 0.9)
+        colour, alpha = colour * clear, alpha * clear
     if rng.random() < hairy:
         hair = hair_cover(rng, alpha, unit) * (1 - rng.uniform(0.3, 1) * alpha)
         tone = (rng.uniform(0.6, 0.95) * np.array([1, 0.97, 0.9])).astype(np.float32)

@@ -1,13 +1,18 @@
 """The flag for a photo without a root, which must never pass for a root without galls."""
 
-from rootknot.detection.quality import Quality
+from rootknot.detection.prediction import RootEvidence
 from rootknot.results.reviewed import ReviewedResult
 from rootknot.thresholds import ROOT_PRESENCE
 from rootknot.traits.flags import Flag
 
 
-def _shows_a_root(seen: Quality) -> bool:
-    limits = ROOT_PRESENCE
+def _shows_a_root(root: RootEvidence) -> bool:
+    limits, seen, sure = ROOT_PRESENCE, root.quality, root.sureness
+    if sure and seen.green > limits.leafy_share:
+        clear = sure.share >= limits.min_sure_share_among_leaves
+        return clear and sure.length >= limits.min_sure_length_among_leaves
+    if sure:
+        return sure.length >= limits.min_sure_length
     if seen.fullest > limits.solid_share:
         return seen.longest_piece >= limits.min_length_if_solid
     if seen.green > limits.leafy_share:
@@ -22,7 +27,7 @@ def _is_rootless(photo: ReviewedResult) -> bool:
         return False
     if verdicts := photo.prediction.verdicts:
         return NO_ROOT.name in verdicts.flags
-    return photo.prediction.root is None or not _shows_a_root(photo.prediction.root.quality)
+    return photo.prediction.root is None or not _shows_a_root(photo.prediction.root)
 
 
 NO_ROOT = Flag(
