@@ -63,7 +63,7 @@ def test_a_check_may_be_called_control(plant):
         ("Product", "abamectin", "fluopyram", ["abamectin", "fluopyram"]),
         ("Product,Dose", "F,0", "F,1.5", ["F / Dose 0", "F / Dose 1.5"]),
         ("Dose,Product", "0.0,F", '"1,50",F', ["F / Dose 0", "F / Dose 1.5"]),
-        ("Treatment,Rate (l/ha)", "water,", "F,2", ["water", "F / Rate (l/ha) 2"]),
+        ("Treatment,Rate (l/ha)", "water,", "F,2", ["water", "F / 2 l/ha"]),
         ("Treatment,Isolate", "T,Mi", "T,Mj", ["T / Mi", "T / Mj"]),
         ("Pi", "5000", "500", ["Pi 5000", "Pi 500"]),
     ],

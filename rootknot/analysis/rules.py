@@ -46,8 +46,8 @@ def _meant(wanted: str, names: Iterable[str | None], option: str, role: str) -> 
     if role == "treatment" and not found:
         parts = {name: name.casefold().split(SEPARATOR) for name in present}
         found = [name for name in present if folded in parts[name]]
-        # A number stands after its column's header.
-        found = found or [n for n in present if any(p.endswith(f" {folded}") for p in parts[n])]
+        # A number stands beside its column's header or unit.
+        found = found or [n for n in present if any(folded in part.split() for part in parts[n])]
     if not found:
         choice = (
             f"Choose from: {abbreviate(present, 30)}." if present else f"No plant has a {role}."

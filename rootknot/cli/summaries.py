@@ -77,8 +77,9 @@ def show_report(report: "Report", said: Sequence[str]) -> None:
         and table[name].map(_cell).any()
         and (name != "flags" or not ranked)
     }
-    if "treatment" in shown and table["treatment"].nunique() == 1:
-        del shown["treatment"]
+    constant = "cultivar" if report.rules.compare_treatments else "treatment"
+    if table[constant].nunique() == 1:
+        shown.pop(constant, None)
     terminal.show_table(
         [header for header, _ in shown.values()],
         (

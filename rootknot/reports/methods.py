@@ -36,7 +36,7 @@ def _scoring(report: Report) -> dict[str, object]:
     sentences: dict[str, object] = {}
     if rules.scale and report.plants["resistance"].count():
         sentences[
-            f"Plants were classed by their {classed_by_words(report)}, and cultivars by the mean, "
+            f"Plants were classed by {classed_by_words(report)}, and cultivars by the mean, "
             f"on this scale: {rules.scale.name} ({rules.scale.source})."
         ] = True
     if report.ratings and report.plants["predicted_rating"].count():
@@ -85,7 +85,7 @@ def _testing(report: Report) -> dict[str, object]:
     titles = [report.assay.trait_named[name].column.title.lower() for name in interaction.unique()]
     within = ", within each treatment," if tested["treatment"].nunique() > 1 else ""
     return {
-        f"Traits were analysed{within} by ANOVA with {listed(sources)} as fixed effects: "
+        f"Traits were analysed{within} by ANOVA with {listed(sources)} as fixed factors: "
         f"{transforms(report)}. Untransformed means are reported, and least-squares means were "
         "compared.": sources,
         "Plants of an entry within a block were averaged first.": (

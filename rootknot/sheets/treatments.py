@@ -80,6 +80,8 @@ def _part(header: str, text: str, alone: bool, uninoculated: bool) -> str:
     is_answer = words.means_yes(text) or (words.means_no(text) and not words.may_mean_control(text))
     if words.means_control(header) or (is_answer and is_of_inoculation(header) and not alone):
         return words.UNINOCULATED if uninoculated else ""
+    if as_number(text) is not None and not alone and (unit := re.search(r"\((.+)\)$", header)):
+        return f"{text} {unit[1]}"
     needs_header = as_number(text) is not None or (is_answer and len(text) < 4)
     return f"{header} {text}" if needs_header and not alone else text
 
