@@ -77,8 +77,8 @@ class Unfamiliar:
 
     # A box this near the threshold could as well be on its other side.
     margin: float = 0.15
-    # On photos like those of training, such boxes are fewer than the counted ones.
-    max_per_counted: float = 1.5
+    # On well counted renders, such boxes are mostly under half as many as the counted ones.
+    max_per_counted: float = 0.8
     # Any large root has a few, on kinks and crossings.
     min_boxes: int = 10
 

@@ -100,7 +100,7 @@ class Planter:
         self.keys = {name: prediction_key(load_model(name), None) for name in ("galls", "leaves")}
         self.made = 0
 
-    def _store(self, name, model, class_ids, root, exif=b""):
+    def _store(self, name, model, class_ids, root, exif=b"", unsure=0):
         self.made += 1
         path = Path("photos", name)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -108,11 +108,12 @@ class Planter:
         Image.fromarray(pixels).save(path, exif=exif)
         xyxy = as_boxes([(10 * n, 0, 10 * n + 8, 8) for n in range(len(class_ids))])
         xyxy[:1] = 0, 0, 9000, 8  # over all that is galled, but for fused galls
-        boxes = pack_boxes(Detections(xyxy, np.full(len(xyxy), 0.9), np.array(class_ids, int)))
+        confidence = np.where(np.arange(len(xyxy)) < len(xyxy) - unsure, 0.9, 0.55)
+        boxes = pack_boxes(Detections(xyxy, confidence, np.array(class_ids, int)))
         prediction = Prediction(width=9000, height=100, boxes=boxes, threshold=0.5, root=root)
         prediction.save(Store(Path("out")).prediction_file(digest_of(path), self.keys[model]))
 
-    def __call__(self, name, galls, flags=(), area=1e5, galled=0.0, exif=b""):
+    def __call__(self, name, galls, flags=(), area=1e5, galled=0.0, exif=b"", unsure=0):
         root, swollen = np.ones((2, 100), np.float32), np.zeros((2, 100), np.float32)
         swollen[0, : round(200 * galled)], swollen[1] = 1, "fused" in flags
         flaws = {name: value for flag in flags for name, value in FLAWS.get(flag, {}).items()}
@@ -121,7 +122,8 @@ class Planter:
             width_px=5,
             quality=Quality(**SOUND | flaws),
         )
-        self._store(name, "galls", [0] * galls, None if "no_root" in flags else evidence, exif)
+        shown = None if "no_root" in flags else evidence
+        self._store(name, "galls", [0] * galls, shown, exif, unsure)
 
     def cultivars(self, **counts):
         for cultivar, plants in counts.items():

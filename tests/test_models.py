@@ -9,13 +9,15 @@ import numpy as np
 import onnx
 import pytest
 import torch
-from conftest import SAMPLE_LEAVES, run
+from conftest import SAMPLE_LEAVES, SAMPLES, run
 from onnx import numpy_helper
 from PIL import Image
 
+from rootknot.detection.tiled import search
 from rootknot.models.cpu_runtime import CpuRuntime
 from rootknot.models.model_file import load_model, save_model, shipped_models
 from rootknot.models.torch_runtime import TorchRuntime
+from rootknot.photos.decoding import read_photo
 
 GPUS = ["cuda"] * torch.cuda.is_available() + ["mps"] * torch.backends.mps.is_available()
 
@@ -26,16 +28,22 @@ def test_torch_and_openvino_agree(name, device, small_root):
     model = load_model(name)
     photo = Image.open(next(SAMPLE_LEAVES.rglob("*.jpg"))) if name == "leaves" else small_root
     tiles = [np.asarray(photo.resize((model.info.side,) * 2).rotate(a)) for a in (0, 90)]
-    for ours, theirs in zip(
-        CpuRuntime(model)(tiles), TorchRuntime(model, device)(tiles), strict=True
-    ):
+    in_float32 = CpuRuntime(model, bfloat16=False)(tiles)
+    for ours, theirs in zip(in_float32, TorchRuntime(model, device)(tiles), strict=True):
         found = ours.scores.sum(1) > model.info.threshold
         assert found.any()
-        # As far apart as bfloat16 puts them, on the processors that have it.
-        assert np.abs(ours.scores - theirs.scores)[found].mean() < 0.01
-        np.testing.assert_allclose(ours.scores, theirs.scores, atol=0.15)
-        np.testing.assert_allclose(ours.xyxy[found], theirs.xyxy[found], atol=2.5)
-        np.testing.assert_allclose(ours.root_map, theirs.root_map, atol=0.06)
+        np.testing.assert_allclose(ours.scores, theirs.scores, atol=0.01)
+        np.testing.assert_allclose(ours.xyxy[found], theirs.xyxy[found], atol=0.3)
+        np.testing.assert_allclose(ours.root_map, theirs.root_map, atol=0.03)
+
+
+def test_a_count_is_the_same_with_and_without_bfloat16():
+    model, rgb = load_model("galls"), read_photo(SAMPLES / "Marketmore/011.jpg")
+    half, full = (
+        len(search(CpuRuntime(model, bfloat16), rgb).candidates.above(model.info.threshold))
+        for bfloat16 in (True, False)
+    )
+    assert half == pytest.approx(full, rel=0.02)
 
 
 @pytest.mark.parametrize("path", shipped_models().values(), ids=shipped_models())
@@ -44,7 +52,7 @@ def test_shipped_files_are_small_and_hold_no_pickle(path):
     with zipfile.ZipFile(path) as archive:
         assert archive.namelist() == ["model.json", "graph.onnx"]
         info = json.loads(archive.read("model.json"))
-    assert info["format_version"] == 1
+    assert info["format_version"] in (1, 2)
     assert "CC BY 4.0" in " ".join(info["provenance"])
 
 

@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rootknot.commands.train import train
-from rootknot.models.model_file import load_model
+from rootknot.models.model_file import load_model, save_model
 from rootknot.networks.yolov5 import YoloV5
 from rootknot.training.anchors import STOCK_ANCHORS
 from rootknot.training.augment import Augmentation, random_crop
-from rootknot.training.batches import Source
+from rootknot.training.batches import Source, draw_batch
 from rootknot.training.examples import load_examples, save_example
 from rootknot.training.gall_loss import GallLoss
 from rootknot.training.loop import Phase, Plan, fit
@@ -100,6 +100,32 @@ def test_fine_tuning_resumes_and_gives_a_model_that_counts(monkeypatch):
     run("count", "d", "-o", "out", "--model", "lab.model")
     assert all(int(plant["galls"]) > 5 for plant in rows("out/plants.csv"))
     assert "exists already" in run("train", "d", "-o", "lab.model", status=2)
+
+
+def test_training_improves_a_model_that_misses_galls():
+    run("simulate", "d", "-n", 4, "--galls", 30, "--ground", "cloth", "--format", "yolo", *SMALL)
+    shipped = load_model("galls")
+    timid = shipped.info.model_copy(update={"threshold": 0.95})
+    save_model(Path("timid.model"), timid, shipped.graph)
+    trained = train("d", "lab.model", start="timid.model", minutes=0.02)
+    before, after = trained.counts
+    assert trained.improved
+    assert after.mae < 0.7 * before.mae
+
+
+def test_a_new_network_learns_to_find_what_it_is_shown():
+    how = Augmentation(recolour=0, degrade=0, overview=0, zoom=(0.4, 0.6))
+    sources, cpu = [Source(_disc(), 1, how)], torch.device("cpu")
+    torch.manual_seed(0)
+    network = YoloV5(STOCK_ANCHORS, 0.25, maps=5).eval()
+    loss, unseen = (
+        GallLoss(network.anchors_wh),
+        draw_batch(np.random.default_rng(9), sources, 16, 64),
+    )
+    before = loss(network(unseen.rgb), unseen).item()
+    plan = Plan(np.inf, 0.01, [Phase(1, 64, 8)], 60)
+    fit(network, loss, sources, plan, Path("checkpoint"), cpu, lambda _: None)
+    assert loss(network(unseen.rgb), unseen).item() < before / 2
 
 
 def test_the_additions_switch_off_from_scratch(monkeypatch):

@@ -15,7 +15,7 @@ def _hesitates(photo: ReviewedResult) -> bool:
 
 UNFAMILIAR = Flag(
     "unfamiliar",
-    "The model is unsure of most of what it sees here. Review and confirm the photo, or teach it.",
+    "The model is unsure of much of what it sees here. Review and confirm the photo, or teach it.",
     Withholds.ANY,
     _hesitates,
     heading="Photos that the model is unsure of, to be reviewed",
