@@ -65,6 +65,22 @@ def test_a_worksheet_for_each_season(plant):
     _assert_that_autumn_stays_out()
 
 
+def test_a_season_without_controls_needs_no_column_for_them(plant):
+    book = Workbook()
+    for season, listed in {
+        "Spring": [["Pot", "Line", "Inoculated"], ["a", "X", "yes"], ["b", "X", "no"]],
+        "Autumn": [["Pot", "Line"], ["c", "X"]],
+    }.items():
+        sheet = book.create_sheet(season)
+        for row in listed:
+            sheet.append(row)
+    book.save("sheet.xlsx")
+    for name, galls in {"a": 60, "b": 0, "c": 70}.items():
+        plant(f"{name}.png", galls)
+    score("--sheet", "sheet.xlsx")
+    assert [row["mean_galls"] for row in rows("out/cultivars.csv")] == ["65"]
+
+
 def test_a_photo_that_fits_a_pot_of_two_seasons_is_refused(plant):
     plant("1.png", 5)
     assert "folder that is named after it" in score(

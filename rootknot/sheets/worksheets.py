@@ -8,7 +8,7 @@ from rootknot.sheets.photo_names import trials_named
 from rootknot.sheets.rows import Sheet
 from rootknot.sheets.spellings import one_spelling
 from rootknot.sheets.tables import Table
-from rootknot.sheets.words import names_a_trial
+from rootknot.sheets.words import means_yes, names_a_trial
 
 
 def _are_trials(tables: Sequence[Table], folders: Collection[str]) -> bool:
@@ -37,6 +37,13 @@ def joined(sheets: Sequence[Sheet], options: TrialOptions) -> Sheet:
         names = {f"plant {p.key}": name for p in plants if (name := getattr(p, role))}
         alike = one_spelling(names, role, options.distinct, notes)
         plants = [p.model_copy(update={role: alike.get(f"plant {p.key}")}) for p in plants]
+    marks = {t for s in sheets for p in s.plants if (t := p.treatment) and t not in s.controls}
+    unmarked = any(not any(plant.treatment for plant in sheet.plants) for sheet in sheets)
+    if unmarked and all(map(means_yes, marks)):
+        # A season without controls needs no column that says which plants were inoculated.
+        plants = [
+            p.model_copy(update={"treatment": None}) if p.treatment in marks else p for p in plants
+        ]
 
     def respelled(names: Collection[str]) -> list[str]:
         folded = {name.casefold() for name in names}
