@@ -6,6 +6,7 @@ REAL holds clean/train/, plantdoc/train/ and cucumber_leaves/train/ (see docs/mo
 about 12 GB. With --after, the shipped weights stand for the rounds up to that one.
 """
 
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -24,10 +25,10 @@ from rootknot.training.augment import Augmentation
 from rootknot.training.batches import Source
 from rootknot.training.export import export_graph
 from rootknot.training.gall_recipe import GallRecipe, gall_design
-from rootknot.training.loop import Phase, Plan, fit
+from rootknot.training.loop import Phase, Plan, blend, fit
 from rootknot.training.recipe import Additions
 
-THRESHOLD = 0.45
+THRESHOLD = 0.4
 PROVENANCE = (
     "Trained from scratch on rendered roots, and on photos of gall-free roots with galls drawn "
     "into them: maize by The Carpentries (CC BY 4.0), rapeseed by Yasrab and Pound (RootNav 2.0, "
@@ -49,6 +50,7 @@ class Images(NamedTuple):
 class Round:
     plan: Plan
     data: dict[Maker, Images]
+    mean_with: int | None = None  # an earlier round: the mean of two rounds' weights errs less
 
 
 _FIRST: dict[Maker, Images] = {
@@ -84,10 +86,12 @@ ROUNDS = [
     Round(Plan(14, 0.003, [Phase(1, 160, 36)]), _FIRST),
     Round(Plan(34, 0.0025, _CROPS, seed=1), _MINED),
     Round(Plan(40, 0.002, _CROPS, seed=2), _MINED),
-    Round(Plan(12, 0.0008, _CROPS, seed=3), _MINED | {foliage: Images(500, 0.13)}),
+    Round(Plan(12, 0.0008, _CROPS, seed=3), _MINED | {foliage: Images(500, 0.13)}, 3),
     Round(Plan(32, 0.002, _CROPS, seed=4), _WIDE),
     Round(Plan(46, 0.0018, _CROPS, seed=5), _WIDE),
-    Round(Plan(33, 0.0013, [Phase(0.55, 192, 24), Phase(0.9, 320, 9), _CROPS[-1]], seed=6), _HARD),
+    Round(
+        Plan(33, 0.0013, [Phase(0.55, 192, 24), Phase(0.9, 320, 9), _CROPS[-1]], seed=6), _HARD, 5
+    ),
 ]
 
 
@@ -115,6 +119,7 @@ def rebuild(real: Path, work: Path, output: Path, after: int) -> None:
     info = ModelInfo(design=design, classes=["gall"], threshold=THRESHOLD, provenance=[PROVENANCE])
     torch.manual_seed(0)
     network = load_network(shipped) if after else new_network(info)
+    reached = {after: deepcopy(network)}
     for number, current in enumerate(ROUNDS[after:], after + 1):
         sources, loss = (
             sources_of(number, network, real, work, device),
@@ -129,6 +134,9 @@ def rebuild(real: Path, work: Path, output: Path, after: int) -> None:
             device,
             show,
         )
+        if current.mean_with in reached:
+            blend(network, reached[current.mean_with], 0.5)
+        reached[number] = deepcopy(network)
     save_model(output, info, export_graph(network, info.side))
 
 

@@ -42,6 +42,8 @@ class RootPresence:
     leafy_share: float = 0.2
     min_sure_length_among_leaves: float = 500
     min_sure_share_among_leaves: float = 1 / 3
+    # Veins are also thin. A root is surer than they are, or fills its cells better.
+    min_sure_or_full_among_leaves: float = 0.7
 
     # A model of three maps says nothing of how sure it is, so its longest piece is judged.
     # Threads, creases and cracks give shorter scraps.
@@ -66,7 +68,7 @@ class PhotoQuality:
     min_root_width_px: float = 2
     min_megapixels: float = 0.5
     # The share of the root that lies in mats, where galls hide under other roots.
-    max_matted: float = 0.55
+    max_matted: float = 0.45
     # How many root widths touch the frame. A stem and a few tips may.
     max_at_border: float = 22
 
@@ -95,7 +97,7 @@ class FusedGalls:
     very_large_gall_share: float = 0.01
     # A few boxes that hold much of the root are lumps of many galls.
     lumpy_share: float = 0.15
-    lump_share: float = 0.005
+    lump_share: float = 0.0035
 
 
 @dataclass(frozen=True)

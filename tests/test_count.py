@@ -20,7 +20,7 @@ def test_samples_are_counted_and_ranked(project):
     photos = by("out/photos.csv", "photo")
     for true in rows(SAMPLES / "true_counts.csv"):
         photo = photos[true["photo"]]
-        assert int(photo["galls"]) == pytest.approx(int(true["galls"]), rel=0.4, abs=4)
+        assert int(photo["galls"]) == pytest.approx(int(true["galls"]), rel=0.25, abs=4)
         assert photo["flags"] == photo["error"] == ""
         assert Image.open(f"out/overlays/{true['photo']}").size == (2592, 1728)
     assert [(row["cultivar"], row["resistance"]) for row in rows("out/cultivars.csv")] == [
@@ -172,10 +172,11 @@ def test_poor_photos_are_flagged_and_keep_their_count_but_not_their_class():
 
 
 def test_a_photo_with_a_thousand_galls_has_no_cap():
-    scene = whole_plant(np.random.default_rng(5), 1300, tangle=0.7, background="cloth")
+    scene = whole_plant(np.random.default_rng(2), 1300, tangle=0.7, background="cloth")
     Image.fromarray(scene.rgb).save("dense.jpg", quality=93)
     counted = rootknot.count("dense.jpg", overlays=False).plants["galls"][0]
-    assert 1000 < counted < 1.1 * (len(scene.boxes_xyxy) + len(scene.ignore_xyxy))
+    assert counted > 1000
+    assert counted == pytest.approx(len(scene.boxes_xyxy), rel=0.12)
 
 
 def test_a_named_file_is_written_beside_the_default_folder(project):

@@ -87,6 +87,17 @@ def test_a_jpeg_that_lost_a_part_is_not_filled_with_grey(small_root, spoil, prog
         read_photo(Path("a.jpg"))
 
 
+def test_a_shift_in_brightness_from_one_block_on_is_damage_and_a_straight_edge_is_not(small_root):
+    rgb = np.array(small_root) // 2
+    rgb[176:] += 100
+    Image.fromarray(rgb).save("edge.jpg", quality=95)
+    rgb[160:176, 320:] += 100
+    Image.fromarray(rgb).save("seam.jpg", quality=95)
+    assert read_photo(Path("edge.jpg")).shape == rgb.shape
+    with pytest.raises(RootknotError, match="garbled"):
+        read_photo(Path("seam.jpg"))
+
+
 def test_the_padding_that_some_cameras_write_is_harmless(small_root):
     small_root.save("a.jpg")
     data, plain = Path("a.jpg").read_bytes(), read_photo(Path("a.jpg"))

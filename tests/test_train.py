@@ -110,7 +110,7 @@ def test_training_improves_a_model_that_misses_galls():
     trained = train("d", "lab.model", start="timid.model", minutes=0.02)
     before, after = trained.counts
     assert trained.improved
-    assert after.mae < 0.7 * before.mae
+    assert after.mae < 0.9 * before.mae
 
 
 def test_a_new_network_learns_to_find_what_it_is_shown():

@@ -77,8 +77,8 @@ def _fitting(overview: Array, shrink: float) -> float | None:
     """The factor that suits the roots in a photo's overview, which was resized by `shrink`."""
     if (width := root_width(overview)) is None:
         return None
-    # Shrinking blurs by a pixel, which widens thin roots most.
-    width = math.sqrt(max(width**2 - 1, 0.1))
+    # Shrinking blurs by up to a pixel, which widens thin roots most.
+    width = math.sqrt(max(width**2 - max(1 - shrink**2, 0), 0.1))
     seen, limits = RootMap.from_network(overview, CELL), DETECTION
     widths = limits.root_width_px, limits.swollen_width_px
     widest = np.interp(seen.galled.sum() / seen.root.sum(), (0, limits.swollen_share), widths)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
 
 from rootknot.assays import assay_of
 from rootknot.detection.predictor import Predictor
@@ -26,7 +25,7 @@ from rootknot.stored import Stored
 from rootknot.training.examples import load_examples
 from rootknot.training.export import export_graph
 from rootknot.training.lab_examples import save_lab_examples
-from rootknot.training.loop import fit
+from rootknot.training.loop import blend, fit
 from rootknot.training.recipe import Additions
 
 _FINE_TUNING_MINUTES = 10
@@ -75,12 +74,6 @@ def _trust(photos: int, for_half: int) -> float:
     return photos / (photos + for_half)
 
 
-def _pull_back(network: nn.Module, base: nn.Module, share: float) -> None:
-    for new, old in zip(network.state_dict().values(), base.state_dict().values(), strict=True):
-        if new.is_floating_point():
-            new.lerp_(old, share)
-
-
 def taught(
     job: Teaching, photos: Sequence[LabelledPhoto], work: Path, problems: list[str]
 ) -> tuple[ModelInfo, bytes]:
@@ -120,7 +113,7 @@ def taught(
         lambda now: job.progress("Training", now.done, 1),
     )
     if not job.scratch:
-        _pull_back(
+        blend(
             network, load_network(job.base), 1 - _trust(len(photos), _PHOTOS_FOR_HALF_THE_WEIGHTS)
         )
     line = (

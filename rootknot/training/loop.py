@@ -72,13 +72,11 @@ def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
     return nullcontext() if dtype == torch.float32 else torch.autocast(device.type, dtype)
 
 
-def _update_ema(average: nn.Module, network: nn.Module, step: int) -> None:
-    share = max(1 / 300, 8 / (step + 8))
-    for mean, value in zip(
-        average.state_dict().values(), network.state_dict().values(), strict=True
-    ):
-        if mean.is_floating_point():
-            mean.lerp_(value, share)
+def blend(network: nn.Module, other: nn.Module, share: float) -> None:
+    """Moves a network's weights that share of the way to another's."""
+    for own, theirs in zip(network.state_dict().values(), other.state_dict().values(), strict=True):
+        if own.is_floating_point():
+            own.lerp_(theirs, share)
 
 
 def fit(
@@ -129,7 +127,7 @@ def fit(
                     for group in updater.param_groups:
                         group["lr"] = plan.rate_at(now.step, now.done)
                     updater.step()
-                _update_ema(average, network, now.step)
+                blend(average, network, max(1 / 300, 8 / (now.step + 8)))
                 now.loss += (loss.item() - now.loss) * max(0.02, 1 / (now.step + 1))
             now.step += 1
             now.seconds += time.monotonic() - started

@@ -10,6 +10,7 @@ def _shows_a_root(root: RootEvidence) -> bool:
     limits, seen, sure = ROOT_PRESENCE, root.quality, root.sureness
     if sure and seen.green > limits.leafy_share:
         clear = sure.share >= limits.min_sure_share_among_leaves
+        clear &= max(sure.share, seen.fullest) >= limits.min_sure_or_full_among_leaves
         return clear and sure.length >= limits.min_sure_length_among_leaves
     if sure:
         return sure.length >= limits.min_sure_length
