@@ -84,10 +84,12 @@ def main(folder: Path, model: str, seed: int) -> None:
     for kind, own in table.groupby("kind"):
         many = own[own["true"] > RELATIVE_ABOVE]
         same = own["true"].map(scale.grade) == own["galls"].map(scale.grade, "ignore")
+        error, unflagged = many["error"] / many["true"], many["flags"] == ""
         share, length = own["share_error"], own["length_error"]
         print(
             f"{kind!s}: mAP50 {box_scores([[matched[i] for i in own.index]], 0.5).map50:.3f}",
-            f"count error above {RELATIVE_ABOVE}: {(many['error'] / many['true']).mean():.1%}",
+            f"count error above {RELATIVE_ABOVE}: {error.mean():.1%} of {len(error)}",
+            f"without a flag {error[unflagged].mean():.1%} of {unflagged.sum()}",
             f"same index {same.mean():.0%}",
             f"galled share {share.abs().mean():.1f} points off, bias {share.mean():+.1f}",
             f"length {length.abs().mean():.1%} off, bias {length.mean():+.1%}",

@@ -94,7 +94,7 @@ def test_a_shift_in_brightness_from_one_block_on_is_damage_and_a_straight_edge_i
     rgb[160:176, 320:] += 100
     Image.fromarray(rgb).save("seam.jpg", quality=95)
     assert read_photo(Path("edge.jpg")).shape == rgb.shape
-    with pytest.raises(RootknotError, match="garbled"):
+    with pytest.raises(PhotoError, match="garbled"):
         read_photo(Path("seam.jpg"))
 
 
