@@ -1,5 +1,6 @@
 """The training images of the `galls` model, each made from its own seed."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -12,12 +13,20 @@ from real_roots import maize, perlite, rapeseed
 from rootknot.arrays import Array
 from rootknot.simulation import backgrounds, camera
 from rootknot.simulation.leaves import leafy
-from rootknot.simulation.noise import log_uniform, sometimes
+from rootknot.simulation.noise import blurred, log_uniform, sometimes
 from rootknot.simulation.props import add_props
-from rootknot.simulation.roots import close_up, knotted_crown, seedling_rows, whole_plant
+from rootknot.simulation.roots import (
+    close_up,
+    knotted_crown,
+    old_roots,
+    seedling_rows,
+    swollen_roots,
+    whole_plant,
+)
 from rootknot.simulation.scene import Scene
 
 SIDE = 640
+SMALL_SIDE = 480  # more plants for the same pixels
 
 
 @cache
@@ -81,6 +90,25 @@ def cluttered(rng: Generator, real: Path, number: int) -> Scene:
     return close_up(rng, SIDE, None, "mesh" if rng.random() < 0.3 else None, cluttered=True)
 
 
+def _grained(rng: Generator, real: Path, scene: Scene) -> Scene:
+    """With a real photo's grain and local contrast, or these would only ever mean "no gall"."""
+    photo = cv2.resize(_leaf_photo(rng, real), scene.rgb.shape[1::-1]).astype(np.float32)
+    grain = np.log(photo + 30)
+    grain -= blurred(grain, log_uniform(rng, 1, 6))
+    rgb = scene.rgb * np.exp(np.tanh(grain / (grain.std() + 0.01) / 2) * rng.uniform(0.05, 0.25))
+    rgb += sometimes(rng, 0.5, 0.2, 0.9) * (rgb - blurred(rgb, log_uniform(rng, 2, 15)))
+    return replace(scene, rgb=rgb.clip(0, 255).astype(np.uint8))
+
+
+def mature(rng: Generator, real: Path, number: int) -> Scene:
+    backdrop = _leaf_photo(rng, real) if rng.random() < 0.25 else None
+    return _grained(rng, real, old_roots(rng, SMALL_SIDE, backdrop))
+
+
+def swollen(rng: Generator, real: Path, number: int) -> Scene:
+    return swollen_roots(rng, SMALL_SIDE)
+
+
 # A maker's place in this list seeds its images.
 MAKERS: list[Maker] = [
     rendered,
@@ -93,4 +121,6 @@ MAKERS: list[Maker] = [
     perlite,
     crowns,
     cluttered,
+    mature,
+    swollen,
 ]

@@ -12,7 +12,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from gall_data import MAKERS, cluttered, crowns, foliage, rendered, rootless, seedlings, whole
+from gall_data import (
+    MAKERS,
+    cluttered,
+    crowns,
+    foliage,
+    mature,
+    rendered,
+    rootless,
+    seedlings,
+    swollen,
+    whole,
+)
 from hard_examples import mined
 from making import Maker, arguments, examples, show
 from real_roots import maize, perlite, rapeseed
@@ -80,6 +91,20 @@ _HARD = _WIDE | {
     crowns: Images(350, 0.05),
     foliage: Images(800, 0.05),
 }
+_EASED = {maker: images._replace(mined=0) for maker, images in _HARD.items()} | {
+    rendered: Images(2600, 0.46),
+    cluttered: Images(400, 0.06),
+}
+_MATURE = _EASED | {
+    rendered: Images(2600, 0.32),
+    whole: Images(110, 0.13),
+    mature: Images(1400, 0.18),
+    swollen: Images(350, 0.04),
+    cluttered: Images(900, 0.11, 900),
+    seedlings: Images(650, 0.065),
+    crowns: Images(350, 0.03),
+    perlite: Images(150, 0.02),
+}
 # Small crops learn fastest. Attention pools over a whole tile, so each round ends on tiles.
 _CROPS = [Phase(0.7, 192, 24), Phase(0.95, 288, 11), Phase(1, 640, 2)]
 ROUNDS = [
@@ -91,6 +116,10 @@ ROUNDS = [
     Round(Plan(46, 0.0018, _CROPS, seed=5), _WIDE),
     Round(
         Plan(33, 0.0013, [Phase(0.55, 192, 24), Phase(0.9, 320, 9), _CROPS[-1]], seed=6), _HARD, 5
+    ),
+    Round(Plan(24, 0.0018, [Phase(0.8, 192, 24), Phase(1, 288, 11)], seed=7), _EASED),
+    Round(
+        Plan(52, 0.0018, [Phase(0.75, 192, 24), Phase(0.96, 320, 9), _CROPS[-1]], seed=8), _MATURE
     ),
 ]
 

@@ -12,10 +12,11 @@ from rootknot.simulation import camera
 from rootknot.simulation.backlight import shine_through
 from rootknot.simulation.debris import debris
 from rootknot.simulation.galls import fuse, gall_boxes, infect
+from rootknot.simulation.maturity import egg_masses, rootlets
 from rootknot.simulation.noise import log_uniform, sometimes
 from rootknot.simulation.props import add_bubbles
 from rootknot.simulation.scene import Scene
-from rootknot.simulation.shading import lay_on, shade
+from rootknot.simulation.shading import Skin, lay_on, shade
 from rootknot.simulation.spheres import Part, Spheres, rasterise
 
 _ABSORBED = 0.75  # share of its box
@@ -84,6 +85,7 @@ class Shot:
     knotted: bool = False  # large galls, one after the other
     hairy: float = 0.15  # the chance that root hairs show
     cluttered: bool = False  # beads and bubbles are the rule
+    mature: bool = False  # old galls, often pale on brown roots
 
 
 def _stripped(rng: Generator, roots: Spheres, unit: float) -> Spheres:
@@ -108,6 +110,10 @@ def render(rng: Generator, roots: Spheres, background: Array, shot: Shot) -> Sce
     infected = infect(rng, roots, shot.galls, unit, size_wh, shot.knotted)
     countable = infected.gall.max(initial=-1) + 1
     parts = [fuse(rng, infected, shot.fused) if shot.fused else infected]
+    if shot.mature and len(galls := parts[0][parts[0].swelling > 0.7]):
+        sprouted = rootlets(rng, galls, unit)
+        length += _length_map(sprouted, size_wh)
+        parts += [sprouted, egg_masses(rng, galls)][: rng.integers(1, 3)]
     # In silhouette, no one can tell a crumb from a gall.
     if len(roots) and not shot.backlit and not (shot.knotted and rng.random() < 0.6):
         parts += debris(rng, roots, unit, shot.cluttered)
@@ -119,7 +125,10 @@ def render(rng: Generator, roots: Spheres, background: Array, shot: Shot) -> Sce
     else:
         age = _age(rng, background, shot.hairy > 0.5)
         dusty = rng.random() < (0.5 if shot.knotted or shot.fused else 0.1)
-        layer = shade(rng, things, index, size_wh, unit, age, dusty)
+        skin = Skin(age, dusty)
+        if shot.mature and rng.random() < 0.55:
+            skin = Skin(rng.uniform(2.5, 5.3), dusty, rng.uniform(0.3, 0.9))
+        layer = shade(rng, things, index, size_wh, unit, skin)
         scene = lay_on(rng, background, layer, unit, shot.hairy)
     if len(roots) and rng.random() < (0.5 if shot.cluttered else 0.1):
         add_bubbles(rng, scene, np.column_stack([roots.x, roots.y]), unit)

@@ -7,7 +7,7 @@ from rootknot.arrays import Array
 from rootknot.errors import RootknotError
 from rootknot.simulation import backgrounds
 from rootknot.simulation.growth import Habit, grow
-from rootknot.simulation.noise import log_uniform, sometimes
+from rootknot.simulation.noise import blurred, log_uniform, sometimes
 from rootknot.simulation.props import add_props
 from rootknot.simulation.rendering import Shot, render
 from rootknot.simulation.scene import Scene, SceneOptions
@@ -63,6 +63,14 @@ def any_plant(rng: Generator, options: SceneOptions) -> Scene:
     return whole_plant(rng, galls, options.size_wh, options.tangle, options.background)
 
 
+def _across(rng: Generator, side: int, unit: float, tangle: float) -> Spheres:
+    """Roots that run through a square, from a crown at or beyond its edge."""
+    heading = rng.uniform(0, 2 * np.pi)
+    behind = side * rng.uniform(0.3, 0.8)
+    crown = side / 2 - behind * np.cos(heading), side / 2 - behind * np.sin(heading)
+    return grow(rng, Habit(crown, heading, side * rng.uniform(1.3, 1.8), unit, tangle))
+
+
 def close_up(
     rng: Generator,
     side: int,
@@ -111,6 +119,36 @@ def knotted_crown(rng: Generator, side: int, backdrop: Array | None = None) -> S
         (side / unit) ** 2 / 400 * (rng.uniform(0, 0.1) if fused else rng.uniform(0.3, 1.5))
     )
     return render(rng, grow(rng, habit), surface, Shot(unit, galls, False, fused, True, 0))
+
+
+def old_roots(rng: Generator, side: int, backdrop: Array | None = None) -> Scene:
+    """Mature galls, as at the end of a season. Half the time they lie on a heap of more roots."""
+    unit = log_uniform(rng, 1.1, 2.8) if rng.random() < 0.75 else log_uniform(rng, 2.8, 7)
+    shape, tangle = (side, side), rng.uniform(0, 0.75)
+    if heaped := rng.random() < 0.5:
+        ground = backgrounds.background(rng, shape, "cloth") * rng.random()
+        below = Shot(unit, 0, hairy=0, mature=True)
+        heap = render(rng, _across(rng, side, unit, rng.uniform(0.6, 1.1)), ground, below).rgb
+        backdrop = blurred(heap, unit * log_uniform(rng, 0.2, 2))
+    if backdrop is None:
+        surface = backgrounds.background(rng, shape, str(rng.choice(["cloth", "paper", "tray"])))
+    else:
+        surface = backgrounds.backdrop(rng, shape, backdrop)
+    galls = int((side / unit) ** 2 / 520 * (0.4 + tangle) * log_uniform(rng, 0.15, 0.9)) + 2
+    shot = Shot(unit, galls, knotted=rng.random() < 0.15, hairy=0, mature=True)
+    scene = render(rng, _across(rng, side, unit, tangle), surface, shot)
+    if heaped:  # the roots below are root too, but have no map
+        scene.root_map[..., [0, 2, 3]] = np.nan
+    return scene
+
+
+def swollen_roots(rng: Generator, side: int) -> Scene:
+    """Roots that are one swelling for most of their length, often in a scan."""
+    unit = log_uniform(rng, 0.9, 2.6)
+    background = backgrounds.BACKLIT if rng.random() < 0.3 else backgrounds.any_kind(rng)
+    surface = backgrounds.background(rng, (side, side), background)
+    shot = Shot(unit, rng.poisson(4), background == backgrounds.BACKLIT, rng.uniform(0.4, 1.25))
+    return render(rng, _across(rng, side, unit, rng.uniform(0, 0.5)), surface, shot)
 
 
 def seedling_rows(rng: Generator, side: int) -> Scene:

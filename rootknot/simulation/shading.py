@@ -1,6 +1,7 @@
 """Colour and light the spheres that the camera sees."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -29,6 +30,7 @@ _SEEDS = np.array(
         *[(0.72, 0.72, 0.3), (0.58, 0.66, 0.25), (0.42, 0.32, 0.16), (0.88, 0.82, 0.6)],
     ]
 )
+_EGGS = np.array([(0.8, 0.5, 0.15), (0.45, 0.24, 0.1), (0.22, 0.14, 0.08), (0.9, 0.82, 0.6)])
 _BEADS = np.array(
     [(0.9, 0.75, 0.2), (0.2, 0.55, 0.45), (0.2, 0.4, 0.75), (0.9, 0.9, 0.88), (0.45, 0.65, 0.25)]
 )
@@ -43,8 +45,15 @@ class Layer:
     light_xy: tuple[float, float]
 
 
-def _albedo(rng: Generator, s: Spheres, unit: float, age: float, dusty: bool) -> Array:
+class Skin(NamedTuple):
+    age: float  # a place in the colours from white to black
+    dusty: bool  # unwashed
+    bleached: float = 0  # how much of the roots' browning their galls lack
+
+
+def _albedo(rng: Generator, s: Spheres, unit: float, skin: Skin) -> Array:
     """One colour per sphere."""
+    age, dusty, bleached = skin
     thickness = np.log(s.healthy_radius / unit + 0.3)
     ages = age + rng.normal(0.2, 0.45) * thickness
     ages += rng.uniform(0.05, 0.6) * wave(s.strand * 3, 1.0)
@@ -57,6 +66,7 @@ def _albedo(rng: Generator, s: Spheres, unit: float, age: float, dusty: bool) ->
     gall_tone = rng.choice(
         [0, rng.normal(0, 0.5), -age * rng.uniform(0.3, 0.9)], p=[0.28, 0.4, 0.32]
     )
+    gall_tone = -age * bleached or gall_tone
     own_tone = rng.uniform(0, 0.5) * wave(s.gall * 3.0, 5.0)
     if rng.random() < 0.09:  # some or all have rotted black
         rotten = wave(s.gall * 3.0, 9.0) > rng.uniform(-2, 0.5)
@@ -81,6 +91,8 @@ def _albedo(rng: Generator, s: Spheres, unit: float, age: float, dusty: bool) ->
         own = s.strand[s.part == part, None] * 5 + [0, 0, 0.2]
         coat = rng.choice(coats) * rng.lognormal(0, 0.06, 3)
         colour[s.part == part] = coat * np.exp(rng.uniform(0.02, 0.15) * wave(own, 3.0))
+    if (eggs := s.part == Part.EGGS).any():
+        colour[eggs] = rng.choice(_EGGS) * np.exp(0.2 * wave(s.strand[eggs, None], 3.0))
     albedo: Array = np.clip(colour, 0.02, 1).astype(np.float32)
     return albedo
 
@@ -102,11 +114,10 @@ def shade(
     index: Array,
     size_wh: tuple[int, int],
     unit: float,
-    age: float,
-    dusty: bool,
+    skin: Skin,
 ) -> Layer:
-    """Lights the depth buffer `index`, and reduces it to `size_wh`. Unwashed roots are `dusty`."""
-    zoom = index.shape[1] / size_wh[0]
+    """Lights the depth buffer `index`, and reduces it to `size_wh`."""
+    zoom, dusty = index.shape[1] / size_wh[0], skin.dusty
     pixels = np.flatnonzero(index >= 0)
     ids = index.ravel()[pixels]
 
@@ -168,7 +179,7 @@ def shade(
     covered = np.maximum(alpha, 1e-4)
     height = image((per_pixel(s.z) + rise * radius) * opacity) / covered
     brightness = image(light * opacity) / covered * _openness(rng, height, alpha > 0, unit)
-    albedo = per_pixel(_albedo(rng, s, unit, age, dusty)) * opacity[:, None]
+    albedo = per_pixel(_albedo(rng, s, unit, skin)) * opacity[:, None]
     # Light that has passed through root comes out warmer, so shadows lose blue first.
     warmth = rng.uniform(0, 0.7)
     brightness = np.clip(brightness, 0.01, 1.3)

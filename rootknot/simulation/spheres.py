@@ -23,6 +23,7 @@ class Part(IntEnum):
     BEAD = 7
     SOIL = 8
     PERLITE = 9
+    EGGS = 10
 
 
 @dataclass
