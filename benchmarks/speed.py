@@ -47,7 +47,8 @@ def _detected_trial(folder: Path, roots: Path) -> None:
 
 def _review(name: str, out: Path) -> None:
     """What the page asks its server for, as it opens and after an edit."""
-    client = create_app(Review(out), Updater(list)).test_client()
+    review = Review(out)
+    client = create_app(review, Updater(review.store)).test_client()
 
     def ask(what: str, path: str, method: str = "GET", **content: object) -> Any:
         started = time.perf_counter()
@@ -59,6 +60,7 @@ def _review(name: str, out: Path) -> None:
     path = f"photos/{ask('opening', 'photos')['photos'][0]['id']}"
     key = ask("a photo's boxes", path)["key"]
     ask("its image", f"{path}/image")
+    ask("a page of uncertain galls", "questions", "PUT")
     ask("saving", path, "PUT", key=key, revision=0, edits=Edits(confirmed=True).model_dump())
     ask("the list after an edit", "photos")
 

@@ -27,6 +27,7 @@ class Ranking:
     trait: str
     mean_column: str
     prefix: str = ""
+    uncorrected: str | None = None  # the trait that it was before review
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,8 @@ class Assay:
         raised = {flag.name for flag in self.flags if flag.on_photo and flag.on_photo(photo)}
         if verdicts := photo.prediction.verdicts:
             raised |= set(verdicts.flags) - {self.nothing_found.name}
+        if photo.state == "confirmed":
+            raised = {name for name in raised if not self.flag_named[name].until_confirmed}
         if photo.state == "excluded":
             return raised | {"excluded"}
         return raised | {self.nothing_found.name} if photo.empty else raised

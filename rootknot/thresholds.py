@@ -157,8 +157,12 @@ class UnclearLabels:
 class Review:
     # Candidates this far under the model's threshold are shown, to be accepted with a click.
     faint_margin: float = 0.25
-    # A photo is shown early if moving the threshold this far changes its class.
-    boundary_margin: float = 0.1
+    # A candidate's odds of being a gall are even at this much above the threshold, and grow
+    # e-fold with each such step. Fitted on rendered plants with up to 30 galls.
+    even_odds_above: float = 0.0
+    odds_step: float = 0.09
+    # A class is settled once the boxes that nobody has judged change it less often than this.
+    max_risk: float = 0.05
 
 
 DETECTION = Detection()

@@ -27,6 +27,7 @@ REPOSITORY = Path(__file__).parents[1]
 SAMPLES, SAMPLE_LEAVES = REPOSITORY / "sample_images", REPOSITORY / "sample_leaves"
 COMMAND = [sys.executable, "-m", "rootknot"]
 
+pytest_plugins = ["reviewing"]
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -100,12 +101,16 @@ class Planter:
         self.keys = {name: prediction_key(load_model(name), None) for name in ("galls", "leaves")}
         self.made = 0
 
-    def _store(self, name, model, class_ids, root, exif=b"", unsure=0):
+    def _photo(self, name, exif=b""):
         self.made += 1
         path = Path("photos", name)
         path.parent.mkdir(parents=True, exist_ok=True)
         pixels = np.random.default_rng(self.made).integers(256, size=(8, 8, 3), dtype=np.uint8)
         Image.fromarray(pixels).save(path, exif=exif)
+        return path
+
+    def _store(self, name, model, class_ids, root, exif=b"", unsure=0):
+        path = self._photo(name, exif)
         xyxy = as_boxes([(10 * n, 0, 10 * n + 8, 8) for n in range(len(class_ids))])
         xyxy[:1] = 0, 0, 9000, 8  # over all that is galled, but for fused galls
         confidence = np.where(np.arange(len(xyxy)) < len(xyxy) - unsure, 0.9, 0.55)
@@ -124,6 +129,26 @@ class Planter:
         )
         shown = None if "no_root" in flags else evidence
         self._store(name, "galls", [0] * galls, shown, exif, unsure)
+
+    def scored(self, name, confidences, flags=(), class_id=None):
+        """A photo of 1200×800 with a row-by-row grid of candidates. The threshold is 0.5."""
+        path = self._photo(name)
+        Image.open(path).resize((1200, 800)).save(path)
+        corners = [(100 + 100 * (n % 10), 100 + 60 * (n // 10)) for n in range(len(confidences))]
+        xyxy = as_boxes([(x, y, x + 40, y + 40) for x, y in corners])
+        found = Detections(xyxy, np.array(confidences), np.full(len(xyxy), class_id or 0))
+        root = np.ones((40, 60), np.float32)
+        galled = RootMap(root, root, root, 20).cells_under(found.above(0.5).xyxy) * root / 2
+        flaws = {name: value for flag in flags for name, value in FLAWS[flag].items()}
+        evidence = RootEvidence(
+            map=StoredRootMap.of(RootMap(root, galled, root, 20)),
+            width_px=5,
+            quality=Quality(**SOUND | flaws),
+        )
+        model, root = ("galls", evidence) if class_id is None else ("leaves", None)
+        Prediction(width=1200, height=800, boxes=pack_boxes(found), threshold=0.5, root=root).save(
+            Store(Path("out")).prediction_file(digest_of(path), self.keys[model])
+        )
 
     def cultivars(self, **counts):
         for cultivar, plants in counts.items():

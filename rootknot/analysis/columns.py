@@ -30,6 +30,8 @@ _NAMES = {
     ),
     "plants": Column("Plants scored", "Those with a value", "count", 0),
     "plants_planned": Column("Plants planned", "Those in the sheet or folder", "count", 0),
+    "plants_confirmed": Column("Plants confirmed", "Checked whole in review", "count", 0),
+    "plants_edited": Column("Plants edited", "Reviewed in part, and not confirmed", "count", 0),
     "mean_index": Column("Mean gall index", "Mean of the plants' indices", "index", 2),
     "disease_index": Column("Disease index", "100 × mean index / top index", "0 to 100", 1),
     "rank": Column("Rank", "1 has the lowest mean in its treatment", "rank", 0),
@@ -104,7 +106,9 @@ def _cultivars(assay: Assay) -> Columns:
     columns |= _named("mean_index", "disease_index") if assay.scale else {}
     ranked = {ranking.trait for ranking in assay.rankings}
     others = (t for t in assay.traits if (t.transform or t.cultivar_total) and t.name not in ranked)
-    return columns | _of(others) | _named("flags")
+    uncorrected = (assay.trait_named[r.uncorrected] for r in assay.rankings if r.uncorrected)
+    reviewed = _named("plants_confirmed", "plants_edited") | _of(uncorrected)
+    return columns | _of(others) | reviewed | _named("flags")
 
 
 def tables_of(assay: Assay) -> Tables:

@@ -81,6 +81,19 @@ def _add_rankings(table: pd.DataFrame, traits: pd.DataFrame, rules: Rules, assay
         )
 
 
+def _add_review(table: pd.DataFrame, plants: pd.DataFrame, assay: Assay) -> None:
+    """What review did: to how many plants, and the mean that the model alone gave them."""
+    entry = [plants[name] for name in ENTRY]
+    for state in ("confirmed", "edited"):
+        table[f"plants_{state}"] = (plants["reviewed"] == state).groupby(entry).sum()
+    for ranking in assay.rankings:
+        if ranking.uncorrected:
+            used = usable(plants, assay.trait_named[ranking.trait]).notna()
+            table[ranking.uncorrected] = (
+                plants[ranking.uncorrected].where(used).groupby(entry).mean()
+            )
+
+
 def cultivar_table(
     plants: pd.DataFrame, traits: pd.DataFrame, doubts: pd.DataFrame, rules: Rules, assay: Assay
 ) -> pd.DataFrame:
@@ -90,6 +103,7 @@ def cultivar_table(
     for trait in assay.traits:
         if trait.cultivar_total:
             table[trait.name] = entries[trait.name].sum(min_count=1)
+    _add_review(table, plants, assay)
     for name in _SHARED_FLAGS:
         has = pd.Series([name in found for found in plants["flags"]], plants.index)
         table[name] = has.groupby([plants[name] for name in ENTRY]).all()

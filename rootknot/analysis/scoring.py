@@ -25,7 +25,7 @@ _NAMES = ["trial", "cultivar", "treatment", "block"]
 _WORKING = re.compile(
     "key|photo|value|control|failed|grade|plots|order|doubt|unit|size|treated|unreliable"
 )
-_ALWAYS_KNOWN = ("plants", "plants_planned", "photos", "df")
+_ALWAYS_KNOWN = ("plants", "plants_planned", "plants_confirmed", "plants_edited", "photos", "df")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def trials_of(plants: pd.DataFrame) -> list[str]:
     return [f"{trial} ({treatment})" if treatment else trial for trial, treatment in rows]
 
 
-def _combined(plants: pd.DataFrame, rules: Rules, notes: list[str]) -> "pd.Series[bool]":
+def combined_plants(plants: pd.DataFrame, rules: Rules, notes: list[str]) -> "pd.Series[bool]":
     """Which plants the cultivars' results rest on. A failed trial stays out, unless all failed."""
     entered = ~plants["control"] & ((plants["cultivar"] != "") | rules.compare_treatments)
     unproven = plants["failed"] | plants["flags"].map(lambda flags: "no_check" in flags)
@@ -112,16 +112,23 @@ def _carried(roster: Roster, taken: Columns) -> pd.DataFrame:
     return other.rename(columns=renamed)
 
 
+def graded_plants(
+    photos: pd.DataFrame, roster: Roster, rules: Rules, assay: Assay, notes: list[str]
+) -> pd.DataFrame:
+    """Each plant with its traits, all its flags, and its class."""
+    plants = with_reliability(plant_table(photos, roster, rules, assay), assay)
+    plants["control"] = plants["treatment"].isin(rules.controls)
+    notes += wording.flag_notes(photos, plants, roster, assay)
+    notes += wording.control_notes(plants[plants["control"]], assay)
+    plants = with_checks(plants, rules, assay, notes)
+    return with_classes(plants, rules.scale, assay) if rules.scale else plants
+
+
 def score(photos: pd.DataFrame, roster: Roster, rules: Rules, assay: Assay) -> Scores:
     """Scores the rows of `photos`. The plants keep the roster's order."""
     assay, ratings = _with_sheet_traits(assay, roster, rules), None
-    plants = with_reliability(plant_table(photos, roster, rules, assay), assay)
-    plants["control"] = plants["treatment"].isin(rules.controls)
-    notes = roster.notes + wording.flag_notes(photos, plants, roster, assay)
-    notes += wording.control_notes(plants[plants["control"]], assay)
-    plants = with_checks(plants, rules, assay, notes)
-    if rules.scale:
-        plants = with_classes(plants, rules.scale, assay)
+    notes = list(roster.notes)
+    plants = graded_plants(photos, roster, rules, assay, notes)
     if rules.rating:
         ratings = predict_ratings(plants, assay)
         plants[PREDICTED_RATING.name] = ratings.ratings
@@ -129,7 +136,7 @@ def score(photos: pd.DataFrame, roster: Roster, rules: Rules, assay: Assay) -> S
 
     tables, combined = (
         _without_unused(tables_of(assay), plants, assay, rules),
-        _combined(plants, rules, notes),
+        combined_plants(plants, rules, notes),
     )
     entered = plants[plants.groupby(ENTRY).ngroup().isin(plants.groupby(ENTRY).ngroup()[combined])]
     scopes = [(ALL, plants[combined])] if combined.any() else []

@@ -71,7 +71,7 @@ GALLS = Assay(
         reproduction.REPRODUCTION_FACTOR,
     ],
     flags=[*QUALITY_FLAGS, UNFAMILIAR, FUSED, root_area.SMALL_ROOT],
-    rankings=[Ranking("galls", "mean_galls")],
+    rankings=[Ranking("galls", "mean_galls", uncorrected="model_galls")],
     finding="resistance",
     scale=Path(__file__).with_name("gall_index.toml"),
     wording=Wording(

@@ -1,6 +1,7 @@
 """`count` and `leaves`: photos to predictions to traits to analysis to reports."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Unpack
 
@@ -92,11 +93,12 @@ def _run(assay: Assay, options: CountOptions, progress: OnProgress, warn: OnNote
         manifest = detect_missing(store, manifest, model, options.device, progress)
         notes = manifest.notes + follow_corrections(store, manifest, earlier, options.paths)
         manifest = manifest.model_copy(update={"notes": notes, "finished": True})
-        report = build_report(store, manifest)
+        stamp, report = store.corrections_stamp(), build_report(store, manifest)
         refuse_galled_controls(report.plants, manifest.rules, assay)
         if earlier and not options.replace:
             refuse_if_failed(store, earlier, report)
-        return write_reports(store, manifest, report, progress)
+        written = write_reports(store, manifest, report, stamp, progress)
+        return replace(report, file_notes=written.notes)
 
 
 def count(

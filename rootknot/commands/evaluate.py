@@ -51,7 +51,7 @@ def _write(
         outputs.append(
             Output(out / _PLOT, lambda file: plot_counts(file, plants.dropna(), scale, title))
         )
-    return publish(out, out / _LEDGER, outputs, lambda: evaluation.save(out / FILE))
+    return publish(out, out / _LEDGER, outputs, lambda: evaluation.save(out / FILE)).notes
 
 
 def evaluate(

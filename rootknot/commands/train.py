@@ -95,7 +95,10 @@ def train(
         warn,
     )
     dataset = settled(
-        labelled.dataset(base.info.classes), assay, job.predictor(base).of_file, progress
+        labelled.dataset(base.info.classes, with_spots=True),
+        assay,
+        job.predictor(base).of_file,
+        progress,
     )
     warn(dataset.notes + dataset.problems)
     photos, held_out = split_by_plant(dataset.photos, [] if scratch else base.info.trained_on)

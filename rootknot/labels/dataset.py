@@ -24,6 +24,12 @@ class LabelledPhoto:
     other_reading: list[Label] | None = None
     maybe_unlabelled: bool = False
     from_model: bool = False  # the labels began as a model's boxes
+    spots: Array = field(default_factory=lambda: as_boxes([]))  # judged singly, outside `regions`
+
+    @property
+    def has_counts(self) -> bool:
+        """Whether all objects are labelled, in the photo or in a part of it."""
+        return self.regions is None or len(self.regions) > 0
 
     def boxes(self, ignore: bool = False) -> Array:
         return as_boxes([label.xyxy for label in self.labels if label.ignore == ignore])
@@ -37,7 +43,7 @@ class LabelledPhoto:
     def covers(self, xyxy: Array) -> Array:
         if self.regions is None:
             return np.ones(len(xyxy), bool)
-        return centred_in(xyxy, self.regions)
+        return centred_in(xyxy, np.vstack([self.regions, self.spots]))
 
     def parts(
         self, shape: tuple[int, ...], scale: float | Array = 1

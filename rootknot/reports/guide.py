@@ -53,8 +53,8 @@ def write_guide(sheet: Worksheet, report: Report) -> None:
             for title, table in described.items()
         ),
         pd.DataFrame(
-            [(flag.name, flag.meaning, flag.withholds.value) for flag in flags],
-            columns=["Flag", "Meaning", "Withholds"],
+            [(flag.name, flag.meaning, flag.advice, flag.withholds.value) for flag in flags],
+            columns=["Flag", "Meaning", "What to do", "Withholds"],
         ),
     ]
     top = 4

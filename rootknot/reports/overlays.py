@@ -8,10 +8,12 @@ import numpy as np
 from PIL import Image
 
 from rootknot.arrays import Array
+from rootknot.detection.boxes import centred_in
 from rootknot.files import atomically
+from rootknot.photos.decoding import read_photo
 from rootknot.photos.resizing import resized
+from rootknot.reports.outlines import diseased_outlines, root_outlines
 from rootknot.results.reviewed import ReviewedResult
-from rootknot.traits.galled_area import galled_cells
 
 FOLDER = "overlays"
 _SIGNATURE = b"rootknot overlay "
@@ -19,7 +21,8 @@ _SIDES = (1200, 4000)
 # By class. No root, leaf or usual background is magenta.
 _COLOURS = [(255, 40, 200), (255, 140, 26), (255, 255, 255), (157, 123, 255)]
 _ROOT, _GALLED, _CAPTION = (0, 200, 220), (255, 235, 0), [(255, 255, 255), (255, 190, 60)]
-_FINER, _GALLED_LEVEL = 3, 0.2
+_MINE, _REMOVED = (60, 255, 60), (255, 60, 60)
+_OUTDATED = "outdated"
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
@@ -51,19 +54,32 @@ def _label(canvas: Array, text: str, x: int, y: int, size: float, colour: Sequen
 
 def _draw_root(canvas: Array, photo: ReviewedResult, factor: float, line: int) -> None:
     """Outlines what was taken for root, and its galled stretches. A tint would hide them."""
-    if (found := photo.root_map) is None:
-        return
+    for outlines, colour in ((diseased_outlines(photo), _GALLED), (root_outlines(photo), _ROOT)):
+        drawn = [np.rint(outline * factor).astype(np.int32) for outline in outlines]
+        cv2.polylines(canvas, drawn, True, colour, line)
 
-    def outlines(grid: Array, level: float) -> list[Array]:
-        fine = cv2.resize(grid, None, fx=_FINER, fy=_FINER) > level
-        traced = cv2.findContours(fine.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-        return [
-            np.rint((c + 0.5) * found.cell_px * factor / _FINER).astype(np.int32) for c in traced
-        ]
 
-    cv2.polylines(canvas, outlines(galled_cells(photo, found), _GALLED_LEVEL), True, _GALLED, line)
-    near_root = cv2.dilate((found.root > 0).astype(np.float32), np.ones((3, 3)))
-    cv2.polylines(canvas, outlines(near_root, 0.5), True, _ROOT, line)
+def _draw_removed(canvas: Array, photo: ReviewedResult, factor: float, line: int) -> None:
+    """Crosses out the model's boxes that the user took away."""
+    theirs = photo.model_boxes.xyxy
+    gone = theirs[~centred_in(theirs, photo.boxes.xyxy)] if photo.edits else theirs[:0]
+    for x0, y0, x1, y1 in np.rint(gone * factor).astype(int).tolist():
+        cv2.line(canvas, (x0, y0), (x1, y1), _REMOVED, line, cv2.LINE_AA)
+        cv2.line(canvas, (x0, y1), (x1, y0), _REMOVED, line, cv2.LINE_AA)
+
+
+def _save(path: Path, canvas: Array, stamp: str) -> None:
+    with atomically(path) as file:
+        Image.fromarray(canvas).save(file, "JPEG", quality=88, comment=_SIGNATURE + stamp.encode())
+
+
+def mark_outdated(path: Path) -> None:
+    """Writes over the caption of an overlay that cannot be drawn again, lest it mislead."""
+    if stamp_of(path) not in (None, _OUTDATED):
+        canvas = read_photo(path).copy()
+        text = "OUT OF DATE: the photo has moved. See the tables.".ljust(300)
+        _label(canvas, text, 0, 0, 1.8 * max(canvas.shape) / 1500, _REMOVED)
+        _save(path, canvas, _OUTDATED)
 
 
 def draw_overlay(
@@ -76,15 +92,16 @@ def draw_overlay(
     named = len(photo.classes) > 1
     line = max(round(size), 1) * (2 if named else 1)
     _draw_root(canvas, photo, factor, max(line // 2, 1))
+    _draw_removed(canvas, photo, factor, line)
     # Just outside the box, so that the line does not hide a small gall.
     boxes = np.rint(found.xyxy * factor + np.array([-1, -1, 1, 1]) * line).astype(int)
-    for (x0, y0, x1, y1), class_id in zip(boxes.tolist(), found.class_id, strict=True):
+    mine = [box.mine for box in photo.edits.boxes] if photo.edits else [False] * len(found)
+    for (x0, y0, x1, y1), class_id, hers in zip(boxes.tolist(), found.class_id, mine, strict=True):
         colour = _COLOURS[class_id % len(_COLOURS)]
-        cv2.rectangle(canvas, (x0, y0), (x1, y1), colour, line)
+        cv2.rectangle(canvas, (x0, y0), (x1, y1), _MINE if hers else colour, line)
         if named:
             _label(canvas, photo.classes[class_id], x0, y1 - round(40 * size), 0.7 * size, colour)
     top = 0
     for text, colour in zip(caption, _CAPTION, strict=False):
         top = _label(canvas, text, 0, top, 0.9 * size, colour) if text else top
-    with atomically(path) as file:
-        Image.fromarray(canvas).save(file, "JPEG", quality=88, comment=_SIGNATURE + stamp.encode())
+    _save(path, canvas, stamp)

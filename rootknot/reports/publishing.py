@@ -5,11 +5,18 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from rootknot.files import atomically, digest_of
 from rootknot.stored import DamagedError, Stored
 from rootknot.stored_path import StoredPath
+
+_NEW = "-new"  # ends the name of a file that stands in for a held one
+
+
+class Published(NamedTuple):
+    notes: list[str]  # on what had to be done to lose nothing
+    held: list[Path]  # the files that still have the old results
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,7 @@ class _Ledger(Stored):
     stamps: dict[str, str] = {}  # by digest
 
 
-def _is_open_elsewhere(path: Path) -> bool:
+def is_held(path: Path) -> bool:
     if not path.exists():
         return False
     try:
@@ -41,8 +48,8 @@ def _free_name(path: Path, word: str) -> Path:
 
 
 def _writable(path: Path, notes: list[str]) -> Path:
-    while _is_open_elsewhere(path):
-        other = path.with_stem(f"{path.stem}-new")
+    while is_held(path):
+        other = path.with_stem(path.stem + _NEW)
         notes.append(
             f"{path} is open in Excel or read-only, so it still has the old results. "
             f"The new ones are in {other.name}."
@@ -53,20 +60,21 @@ def _writable(path: Path, notes: list[str]) -> Path:
 
 def publish(
     out: Path, ledger: Path, outputs: Sequence[Output], commit: Callable[[], None] = lambda: None
-) -> list[str]:
+) -> Published:
     """Writes all the files, calls `commit`, and only then puts them in place of the old ones.
 
     Files of an earlier call that are not among them go, unless the user has edited them.
-    Returns notes on what had to be done to lose nothing.
     """
     try:
         before = _Ledger.load(ledger) if ledger.exists() else _Ledger()
     except DamagedError:  # then every old file is kept, which loses nothing
         before = _Ledger()
     notes, digests, stamps, edited = list[str](), dict[str, list[str]](), {}, []
+    held = []
     with ExitStack() as swaps:
         for output in outputs:
-            path = _writable(output.path, notes)
+            if (path := _writable(output.path, notes)) != output.path:
+                held.append(output.path)
             key, old = StoredPath.of(path, out).relative, digest_of(path) if path.exists() else None
             if old and output.stamp and before.stamps.get(old) == output.stamp:
                 digests[key], stamps[old] = [old], output.stamp
@@ -88,7 +96,7 @@ def publish(
             notes.append(f"{path} was not as rootknot left it, so it is kept as {kept.name}.")
     for key in before.digests.keys() - digests.keys():
         path = StoredPath(relative=key, absolute=key).locate(out)
-        stale = path.suffix in (".png", ".pdf") and path.is_file()
-        if stale and digest_of(path) in before.digests[key] and not _is_open_elsewhere(path):
+        stale = (path.suffix in (".png", ".pdf") or path.stem.endswith(_NEW)) and path.is_file()
+        if stale and digest_of(path) in before.digests[key] and not is_held(path):
             path.unlink()
-    return notes
+    return Published(notes, held)

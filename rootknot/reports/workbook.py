@@ -127,10 +127,9 @@ def _attention(
 ) -> None:
     shown = ["photo", "plant", report.assay.name, "flags", "error"]
     table = report.photos.loc[report.photos["flags"] != "", shown]
-    table["meaning"] = [
-        " ".join(report.assay.flag_named[flag].meaning for flag in flags.split(found))
-        for found in table["flags"]
-    ]
+    raised = [[report.assay.flag_named[f] for f in flags.split(found)] for found in table["flags"]]
+    table["meaning"] = [" ".join(flag.meaning for flag in own) for own in raised]
+    table["what to do"] = [" ".join(flag.advice for flag in own) for own in raised]
     put_table(sheet, table, report.tables.photos)
     make_browsable(sheet, table)
     _link(sheet, 1, map(overlays.get, table["photo"]), folder)

@@ -42,6 +42,11 @@ class Edits(Record):
         """Which of these boxes lie where the user has checked everything."""
         return centred_in(xyxy, as_boxes(self.regions)) | self.confirmed
 
+    def decides(self, xyxy: Array) -> Array:
+        """Which of these boxes the user has judged: one by one, or with all around them."""
+        judged = as_boxes([box.xyxy for box in self.boxes if box.mine] + self.removed)
+        return self.vouches_for(xyxy) | np.asarray((ious(xyxy, judged) > _SAME_IOU).any(1))
+
     @property
     def detections(self) -> Detections:
         return Detections(
@@ -63,6 +68,28 @@ class Correction(Stored):
     revision: int
     detected_with: str  # the key of the result that the user saw
     edits: Edits
+    # The reasons by file name, where some copies of the photo are excluded and others are not.
+    excluded_copies: dict[str, str] = {}
+
+    def of_file(self, name: str) -> "Correction":
+        """The correction as it applies to one copy of its photo."""
+        if name not in self.excluded_copies:
+            return self
+        edits = self.edits.model_copy(update={"excluded": self.excluded_copies[name]})
+        return self.model_copy(update={"edits": edits})
+
+    def sparing(self, copies: Sequence[str], before: "Correction | None") -> "Correction":
+        """Keeps the exclusion of `photo` from its other `copies`, which stay as they were."""
+        reasons = {name: before and before.of_file(name).edits.excluded for name in copies}
+        reasons[self.photo] = self.edits.excluded
+        if len(set(reasons.values())) == 1:
+            return self
+        return self.model_copy(
+            update={
+                "edits": self.edits.model_copy(update={"excluded": None}),
+                "excluded_copies": {name: reason for name, reason in reasons.items() if reason},
+            }
+        )
 
 
 def boxes_of(found: Detections) -> list[Box]:

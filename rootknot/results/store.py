@@ -1,6 +1,7 @@
 """The folder of stored results and corrections inside an output folder."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from rootknot.results.corrections import Correction, Edits
 from rootknot.stored import DamagedError, Stored
 
 FOLDER = "rootknot-data"
+_OF_REVIEW = ("corrections", "review")
 
 
 class StaleError(RootknotError):
@@ -22,6 +24,10 @@ class StaleError(RootknotError):
 
 class Barcodes(Stored):
     texts: list[str]
+
+
+class _Reported(Stored):
+    corrections: str | None  # their stamp; None while a result file is older than the others
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,14 @@ class Store:
     @property
     def ledger_file(self) -> Path:
         return self.folder / "written.json"
+
+    @property
+    def review_file(self) -> Path:
+        return self.folder / "review" / "settings.json"
+
+    @property
+    def _reported_file(self) -> Path:
+        return self.folder / "reported.json"
 
     def prediction_file(self, digest: str, key: str) -> Path:
         return self.folder / "detections" / key / f"{digest}.json"
@@ -98,15 +112,50 @@ class Store:
     def last_corrected(self) -> float:
         return max(self.corrected().values(), default=0)
 
-    def correct(self, digest: str, photo: str, key: str, revision: int, edits: Edits) -> int:
-        """Save `edits` made on `revision`, and return the new revision."""
+    def correction_stamps(self) -> dict[str, str]:
+        """For each corrected photo's digest, a text that changes with every save."""
+        stats = {file.stem: file.stat() for file in (self.folder / "corrections").glob("*.json")}
+        return {digest: f"{s.st_mtime_ns} {s.st_size} {s.st_ino}" for digest, s in stats.items()}
+
+    def corrections_stamp(self) -> str:
+        """Names the present state of all corrections. It is empty where there are none."""
+        stamps = sorted(self.correction_stamps().items())
+        return hashlib.sha256(repr(stamps).encode()).hexdigest() if stamps else ""
+
+    def reported(self) -> str | None:
+        """The stamp of the corrections that all result files show, if they agree."""
+        try:
+            return _Reported.load(self._reported_file).corrections
+        except FileNotFoundError:
+            return ""
+        except DamagedError:
+            return None
+
+    def note_reported(self, stamp: str | None) -> None:
+        if stamp != self.reported():
+            _Reported(corrections=stamp).save(self._reported_file)
+
+    def correct(
+        self,
+        digest: str,
+        photo: str,
+        key: str,
+        revision: int,
+        edits: Edits,
+        copies: Sequence[str] = (),
+    ) -> int:
+        """Saves `edits` made on `revision`, and returns the new revision.
+
+        `copies` names the trial's files with the same content, which share all but an exclusion.
+        """
         with FileLock(self.folder / "corrections.lock"):
             before = self.correction(digest)
-            if revision != (before.revision if before else 0):
-                raise StaleError("This photo was changed in another tab or window.")
             correction = Correction(
                 photo=photo, revision=revision + 1, detected_with=key, edits=edits
-            )
+            ).sparing(copies, before)
+            # A save whose answer was lost comes a second time.
+            if correction != before and revision != (before.revision if before else 0):
+                raise StaleError("This photo was changed in another tab or window.")
             correction.save(self._correction_file(digest))
         return correction.revision
 
@@ -118,6 +167,6 @@ class Store:
             self.folder / "run.lock", f"Another rootknot run is writing to {self.out}."
         ):
             for leftover in self.out.rglob(PARTIAL_PATTERN):  # of a run that was killed
-                if leftover.parent.name != "corrections":  # a review may be saving one now
+                if leftover.parent.name not in _OF_REVIEW:  # which may be saving one now
                     leftover.unlink(missing_ok=True)
             yield

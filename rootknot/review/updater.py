@@ -1,44 +1,59 @@
-"""Rewrite the reports in the background, once the user pauses."""
+"""Keep the reports up with the corrections, in the background."""
 
 import threading
-from collections.abc import Callable
+import time
 
 from rootknot.errors import RootknotError
+from rootknot.reports.publishing import Published, is_held
+from rootknot.results.store import Store
+from rootknot.runs.reporting import refresh
 
-_PAUSE_S, _RETRY_S = 1.5, 5
+_PAUSE_S, _RETRY_S = 1.0, 5
 
 
 class Updater:
-    def __init__(self, update: Callable[[], list[str]]) -> None:
-        self._update = update
-        self._requested = self._served = 0
-        self._timer: threading.Timer | None = None
-        self._scheduling, self._running = threading.Lock(), threading.Lock()
-        self.notes: list[str] = []
+    """Goes by the folder alone, so it also makes up for a review that was killed."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._running = store, threading.Lock()
+        self._written: tuple[str, Published] | None = None  # for which corrections, and how
+        self._failure: list[str] = []
 
     @property
     def current(self) -> bool:
-        return self._served == self._requested
+        return self._store.reported() == self._store.corrections_stamp()
 
-    def request(self, delay: float = _PAUSE_S) -> None:
-        with self._scheduling:
-            self._requested += 1
-            if self._timer:
-                self._timer.cancel()
-            self._timer = threading.Timer(delay, self._attempt)
-            self._timer.daemon = True
-            self._timer.start()
+    @property
+    def notes(self) -> list[str]:
+        return self._failure + (self._written[1].notes if self._written else [])
 
-    def _attempt(self) -> None:
-        try:
-            self.finish()
-        except (RootknotError, OSError) as error:  # such as a `count` that holds the folder
-            self.notes = [f"The reports are not up to date: {error}"]
-            self.request(_RETRY_S)
+    def _waits_for_excel(self, stamp: str) -> bool:
+        if self._written is None or self._written[0] != stamp:
+            return False
+        return bool(held := self._written[1].held) and all(map(is_held, held))
 
     def finish(self) -> None:
-        """Update now, if anything is owed."""
+        """Updates now, if anything is owed."""
         with self._running:
-            if (serving := self._requested) != self._served:
-                self.notes = self._update()
-                self._served = serving
+            stamp = self._store.corrections_stamp()
+            if stamp != self._store.reported():
+                if not self._waits_for_excel(stamp):
+                    self._written = stamp, refresh(self._store)
+            elif self._written and self._written[1].held:  # a `count` has written them since
+                self._written = None
+            self._failure = []
+
+    def watch(self) -> None:
+        """Updates whenever the user pauses: the longer it takes, the longer a pause."""
+        pause = 0.0
+        while True:
+            try:
+                before = self._store.corrections_stamp()
+                time.sleep(pause)
+                if before == self._store.corrections_stamp():
+                    started = time.monotonic()
+                    self.finish()
+                    pause = max(time.monotonic() - started, _PAUSE_S)
+            except (RootknotError, OSError) as error:  # such as a `count` that holds the folder
+                self._failure, pause = [f"The reports are not up to date: {error}"], _PAUSE_S
+                time.sleep(_RETRY_S)

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
+from rootknot.arrays import Array
 from rootknot.assay import Assay
 from rootknot.assays import assay_for_labels
 from rootknot.detection.boxes import as_boxes
@@ -14,13 +17,36 @@ from rootknot.labels.dataset import Dataset, LabelledPhoto
 from rootknot.labels.reading import files_in, read_labels
 from rootknot.photos.decoding import PhotoError
 from rootknot.photos.finding import find_photos
+from rootknot.results.corrections import Edits
+from rootknot.results.reviewed import ReviewedResult
 from rootknot.results.store import Store
 from rootknot.runs.manifest import load_manifest
 from rootknot.runs.outputs import is_ours
 
 
-def reviewed(store: Store, unconfirmed: bool = False) -> Dataset:
-    """Confirmed photos and regions. With `unconfirmed`, every counted photo as it stands."""
+def _spots(edits: Edits) -> Array:
+    """The boxes that the user accepted, drew or rejected outside what she confirmed."""
+    judged = as_boxes([box.xyxy for box in edits.boxes if box.mine] + edits.removed)
+    spots: Array = judged[~edits.vouches_for(judged)]
+    return spots
+
+
+def _labels(photo: ReviewedResult, spots: Array) -> list[Label]:
+    """Beside a spot, a box that nobody has judged is neither right nor wrong."""
+    boxes, edits = photo.boxes, photo.edits
+    unjudged = np.zeros(len(boxes), bool)
+    if edits and len(spots):
+        mine = np.array([box.mine for box in edits.boxes], bool)
+        unjudged = ~(mine | edits.vouches_for(boxes.xyxy))
+    rows = zip(boxes.xyxy.tolist(), boxes.class_id, unjudged.tolist(), strict=True)
+    return [Label(tuple(box), photo.classes[class_id], ignore) for box, class_id, ignore in rows]
+
+
+def reviewed(store: Store, unconfirmed: bool = False, with_spots: bool = False) -> Dataset:
+    """Confirmed photos and regions. With `unconfirmed`, every counted photo as it stands.
+
+    Single decisions are about the hardest boxes, so they teach well but are no fair sample.
+    """
     manifest, dataset = load_manifest(store), Dataset()
     for record in manifest.photos:
         photo = manifest.reviewed(store, record)
@@ -28,24 +54,24 @@ def reviewed(store: Store, unconfirmed: bool = False) -> Dataset:
             continue
         whole = photo.state == "confirmed" or (unconfirmed and not photo.empty)
         regions = photo.edits.regions if photo.edits else []
-        if not (whole or regions):
+        spots = _spots(photo.edits) if photo.edits and with_spots else as_boxes([])
+        if not (whole or regions or len(spots)):
             continue
         try:
             path = record.path(store.out)
         except PhotoError as error:
             dataset.problems.append(str(error))
             continue
-        boxes = photo.boxes
-        rows = zip(boxes.xyxy.tolist(), boxes.class_id, strict=True)
         dataset.photos.append(
             LabelledPhoto(
                 name=record.name,
                 path=path,
                 digest=str(record.digest),
-                labels=[Label(tuple(box), manifest.classes[class_id]) for box, class_id in rows],
+                labels=_labels(photo, spots),
                 plant=manifest.roster.matches[record.name].plant,
                 regions=None if whole else as_boxes(regions),
                 from_model=True,
+                spots=spots,
             )
         )
     if not dataset.photos and not dataset.problems:
@@ -87,12 +113,14 @@ class Labelled:
         """The one that the first results folder was counted at, if the user set it."""
         return load_manifest(self._reviews[0]).about.working_scale if self._reviews else None
 
-    def dataset(self, classes: Sequence[str]) -> Dataset:
+    def dataset(self, classes: Sequence[str], with_spots: bool = False) -> Dataset:
         """The photos, with their labels named after a model's `classes`."""
         for store in self._reviews:
             if (manifest := load_manifest(store)).classes != classes:
                 raise RootknotError(f"{store.out} holds {manifest.assay_name}, unlike the model.")
-        dataset = sum(map(reviewed, self._reviews), Dataset())
+        dataset = sum(
+            (reviewed(store, with_spots=with_spots) for store in self._reviews), Dataset()
+        )
         dataset += with_classes(self._files, classes, self._wanted)
         if not dataset.photos:
             raise RootknotError(

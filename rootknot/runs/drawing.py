@@ -3,11 +3,11 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
+from rootknot.errors import abbreviate
 from rootknot.parallel import OnProgress, load_of, parallel_map
 from rootknot.photos.decoding import PhotoError, read_photo
 from rootknot.reports import overlays
@@ -17,6 +17,8 @@ from rootknot.results.store import Store
 from rootknot.runs.manifest import Manifest, PhotoRecord
 from rootknot.traits.flags import split
 
+_GONE = "These photos have moved or changed, so their overlays are marked as out of date:"
+
 
 def _captions(manifest: Manifest, report: Report) -> Iterator[list[str]]:
     """For each photo: its plant, count and class, and then the flags of both."""
@@ -24,8 +26,10 @@ def _captions(manifest: Manifest, report: Report) -> Iterator[list[str]]:
     plants = dict(
         zip(keys, report.plants[[assay.finding, "flags"]].to_numpy().tolist(), strict=True)
     )
-    rows = report.photos[["photo", assay.name, "reviewed", "flags"]].to_numpy().tolist()
-    for name, count, state, flags in rows:
+    for row in report.photos.to_dict("records"):
+        name, count, state, flags = (row[c] for c in ("photo", assay.name, "reviewed", "flags"))
+        before = row.get(f"model_{assay.name}", count)
+        state += f" (model: {before:.0f})" if abs(before - count) > 0 else ""
         key = manifest.roster.matches[name].plant
         finding, plant_flags = plants.get(key or "", (None, ""))
         facts = [
@@ -62,29 +66,35 @@ def _remove_orphans(store: Store, manifest: Manifest) -> None:
             path.unlink()
 
 
-def update_overlays(store: Store, manifest: Manifest, report: Report, progress: OnProgress) -> None:
-    """Draws the overlays that are out of date. One that cannot be drawn goes, lest it mislead."""
+def update_overlays(
+    store: Store, manifest: Manifest, report: Report, progress: OnProgress
+) -> list[str]:
+    """Draws the overlays that are out of date. Returns a note on those whose photo is gone."""
     _remove_orphans(store, manifest)
 
-    def update(captioned: tuple[PhotoRecord, list[str]]) -> None:
+    def update(captioned: tuple[PhotoRecord, list[str]]) -> str | None:
         record, caption = captioned
         path = store.out / overlays.overlay_name(record.name)
         old = overlays.stamp_of(path)
         if old is None and (path.exists() or not manifest.overlays):  # the user's file, or none
-            return
+            return None
         if photo := manifest.reviewed(store, record):
             if (stamp := _stamp(manifest, record, photo, caption)) == old:
-                return
+                return None
             if manifest.overlays:
-                with suppress(PhotoError):
-                    overlays.draw_overlay(
-                        path, read_photo(record.path(store.out)), photo, caption, stamp
-                    )
-                    return
+                try:
+                    rgb = read_photo(record.path(store.out))
+                except PhotoError:
+                    overlays.mark_outdated(path)
+                    return record.name
+                overlays.draw_overlay(path, rgb, photo, caption, stamp)
+                return None
         path.unlink(missing_ok=True)
+        return None
 
     def load(captioned: tuple[PhotoRecord, list[str]]) -> float:
         return load_of(captioned[0].place.locate(store.out)) if manifest.overlays else 0
 
     captioned = list(zip(manifest.photos, _captions(manifest, report), strict=True))
-    list(parallel_map(update, captioned, "Drawing overlays", progress, load))
+    gone = list(filter(None, parallel_map(update, captioned, "Drawing overlays", progress, load)))
+    return [f"{_GONE} {abbreviate(gone)}."] if gone else []

@@ -62,7 +62,7 @@ class Manifest(Stored):
         photo = self.assay.reviewed(prediction, self.classes)
         if (correction := store.correction(record.digest)) is None:
             return photo
-        edits = current_edits(correction, photo.model_boxes, self.key)
+        edits = current_edits(correction.of_file(record.name), photo.model_boxes, self.key)
         return self.assay.reviewed(prediction, self.classes, edits)
 
     @classmethod

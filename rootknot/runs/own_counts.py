@@ -21,7 +21,7 @@ from rootknot.results.store import Store
 from rootknot.runs.identifying import records_of, roster_of
 from rootknot.runs.manifest import PhotoRecord, load_manifest
 from rootknot.runs.outputs import is_ours
-from rootknot.runs.tabulating import photo_table
+from rootknot.runs.tabulating import measure, photo_table
 from rootknot.runs.tested import Comparison, Tested
 from rootknot.sheets.roster import Roster
 from rootknot.sheets.sheet import Sheet, Wanted, read_sheet
@@ -116,15 +116,13 @@ def compare_counts(
     def uncorrected(name: str) -> ReviewedResult | None:
         """The model's own result, but for a photo that the user excluded."""
         correction, prediction = store.correction(by_name[name].digest or ""), found[name]
-        edits = (
-            Edits(excluded=correction.edits.excluded)
-            if correction and correction.edits.excluded
-            else None
-        )
+        reason = correction.of_file(name).edits.excluded if correction else None
+        edits = Edits(excluded=reason) if reason else None
         return assay.reviewed(prediction, tested.classes, edits) if prediction else None
 
     roster = roster.model_copy(update={"plants": [p for p in roster.plants if p.key in fair]})
-    table = photo_table(((by_name[name], uncorrected(name)) for name in found), roster, assay)
+    measured = [(by_name[name], measure(uncorrected(name), assay)) for name in found]
+    table = photo_table(measured, roster, assay)
     plants = with_reliability(plant_table(table, roster, rules, assay), assay)
     in_part = plants["flags"].map(lambda flags: not flags.isdisjoint({"piece_missing", "excluded"}))
     if partial := plants.loc[in_part, "key"].tolist():

@@ -1,12 +1,11 @@
 """Write the tables, the workbook, the figures and the overlays of a results folder."""
 
-from dataclasses import replace
 from functools import partial
 
 from rootknot.parallel import OnProgress, quietly
 from rootknot.reports.figures import figure_outputs
 from rootknot.reports.overlays import overlay_name
-from rootknot.reports.publishing import Output, publish
+from rootknot.reports.publishing import Output, Published, publish
 from rootknot.reports.report import Report
 from rootknot.reports.tables import write_csv
 from rootknot.reports.workbook import write_workbook
@@ -43,21 +42,24 @@ def _outputs(store: Store, manifest: Manifest, report: Report) -> list[Output]:
 
 
 def write_reports(
-    store: Store, manifest: Manifest, report: Report, progress: OnProgress = quietly
-) -> Report:
-    """Replaces a folder's results with `report`, all at once. The caller holds the folder."""
+    store: Store, manifest: Manifest, report: Report, stamp: str, progress: OnProgress = quietly
+) -> Published:
+    """Replaces a folder's results with `report`, all at once. The caller holds the folder.
+
+    `stamp` is that of the corrections, from before the report was built.
+    """
     notes: list[str] = []
     outputs = [*_outputs(store, manifest, report), *figure_outputs(report, notes)]
-    notes = (
-        publish(store.out, store.ledger_file, outputs, lambda: manifest.save(store.manifest_file))
-        + notes[:1]
+    done = publish(
+        store.out, store.ledger_file, outputs, lambda: manifest.save(store.manifest_file)
     )
-    update_overlays(store, manifest, report, progress)
-    return replace(report, file_notes=notes)
+    notes = done.notes + notes[:1] + update_overlays(store, manifest, report, progress)
+    store.note_reported(None if done.held else stamp)
+    return done._replace(notes=notes)
 
 
-def refresh(store: Store) -> Report:
+def refresh(store: Store) -> Published:
     """Brings the tables, workbook, figures and overlays up to date with the corrections."""
     with store.writing():
-        manifest = load_manifest(store)
-        return write_reports(store, manifest, build_report(store, manifest))
+        manifest, stamp = load_manifest(store), store.corrections_stamp()
+        return write_reports(store, manifest, build_report(store, manifest), stamp)

@@ -1,8 +1,8 @@
 """From stored predictions and corrections to the tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,19 +15,34 @@ from rootknot.reports.report import Report
 from rootknot.results.reviewed import ReviewedResult
 from rootknot.results.store import Store
 from rootknot.runs.manifest import Manifest, PhotoRecord
-from rootknot.sheets.roster import Roster
+from rootknot.sheets.roster import Roster, after_exclusions
 
 _PHOTOS_PER_PART = 100
 
 
+class Measured(NamedTuple):
+    """What the tables need of one photo."""
+
+    values: dict[str, Any]
+    flags: set[str]
+    state: str
+
+
+def measure(photo: ReviewedResult | None, assay: Assay) -> Measured | None:
+    return photo and Measured(assay.values_of(photo), assay.flags_of(photo), photo.state)
+
+
 def photo_table(
-    photos: Iterable[tuple[PhotoRecord, ReviewedResult | None]], roster: Roster, assay: Assay
+    photos: Sequence[tuple[PhotoRecord, Measured | None]], roster: Roster, assay: Assay
 ) -> pd.DataFrame:
     """One row per photo, with its traits and flags."""
+    excluded = {record.name for record, photo in photos if photo and photo.state == "excluded"}
+    digests = {record.name: record.digest for record, _ in photos}
+    matches = after_exclusions(roster.matches, digests, excluded) if excluded else roster.matches
     plants = {plant.key: {"plant": plant.id, "trial": plant.trial} for plant in roster.plants}
 
-    def row(record: PhotoRecord, photo: ReviewedResult | None) -> dict[str, Any]:
-        match = roster.matches[record.name]
+    def row(record: PhotoRecord, photo: Measured | None) -> dict[str, Any]:
+        match = matches[record.name]
         own = {"photo": record.name, "reviewed": ""} | plants.get(match.plant or "", {})
         if photo is None:
             flags = assay.joined([*match.flags, "unreadable" if record.error else "not_counted"])
@@ -35,11 +50,10 @@ def photo_table(
                 "flags": flags,
                 "error": record.error or "the run was stopped before this photo",
             }
-        found = assay.flags_of(photo)
-        if assay.nothing_found.name in found:
+        if assay.nothing_found.name in photo.flags:
             own["error"] = assay.nothing_found.meaning.lower().removesuffix(".")
-        flags = assay.joined([*match.flags, *found])
-        return own | assay.values_of(photo) | {"flags": flags, "reviewed": photo.state}
+        flags = assay.joined([*match.flags, *photo.flags])
+        return own | photo.values | {"flags": flags, "reviewed": photo.state}
 
     columns = tables_of(assay).photos
     numbers = {name: float for name, column in columns.items() if column.decimals is not None}
@@ -48,15 +62,16 @@ def photo_table(
 
 
 def stored_photo_table(store: Store, manifest: Manifest) -> pd.DataFrame:
-    photos = ((record, manifest.reviewed(store, record)) for record in manifest.photos)
-    return photo_table(photos, manifest.roster, manifest.assay)
+    assay = manifest.assay
+    photos = [(r, measure(manifest.reviewed(store, r), assay)) for r in manifest.photos]
+    return photo_table(photos, manifest.roster, assay)
 
 
 def build_report(store: Store, manifest: Manifest) -> Report:
     photos = stored_photo_table(store, manifest)
     scores = score(photos, manifest.roster, manifest.rules, manifest.assay)
     reasons = [
-        f"{record.name} was excluded in review: {correction.edits.excluded}"
+        f"{record.name} was excluded in review: {correction.of_file(record.name).edits.excluded}"
         for record, state in zip(manifest.photos, photos["reviewed"], strict=True)
         if state == "excluded" and (correction := store.correction(str(record.digest)))
     ]

@@ -30,6 +30,7 @@ from rootknot.training.recipe import Additions
 
 _FINE_TUNING_MINUTES = 10
 _PHOTOS_FOR_THRESHOLD = 24
+_SPOTS_PER_PHOTO = 40  # so many single decisions teach about as much as a whole photo
 _PHOTOS_FOR_HALF_THE_WEIGHTS, _PHOTOS_FOR_HALF_THE_THRESHOLD = 2, 6
 
 
@@ -56,7 +57,13 @@ class Teaching:
     def name(self, photos: Sequence[LabelledPhoto]) -> str:
         """Names the work that an interrupted run can go on with."""
         labels = [
-            (p.digest, p.labels, None if p.regions is None else p.regions.tolist()) for p in photos
+            (
+                p.digest,
+                p.labels,
+                None if p.regions is None else p.regions.tolist(),
+                p.spots.tolist(),
+            )
+            for p in photos
         ]
         job = (
             Stored.VERSION,
@@ -69,7 +76,7 @@ class Teaching:
         return hashlib.sha256(repr(job).encode()).hexdigest()[:12]
 
 
-def _trust(photos: int, for_half: int) -> float:
+def _trust(photos: float, for_half: int) -> float:
     """How much of what so many photos teach is kept. Few teach their own accidents too."""
     return photos / (photos + for_half)
 
@@ -113,9 +120,8 @@ def taught(
         lambda now: job.progress("Training", now.done, 1),
     )
     if not job.scratch:
-        blend(
-            network, load_network(job.base), 1 - _trust(len(photos), _PHOTOS_FOR_HALF_THE_WEIGHTS)
-        )
+        worth = sum(1 if p.has_counts else min(len(p.spots) / _SPOTS_PER_PHOTO, 1) for p in photos)
+        blend(network, load_network(job.base), 1 - _trust(worth, _PHOTOS_FOR_HALF_THE_WEIGHTS))
     line = (
         f"{'Trained from scratch' if job.scratch else 'Fine-tuned'} on {date.today()} for "
         f"{reached.step} steps on {len(photos)} labelled photos of the user's."
@@ -132,6 +138,7 @@ def taught(
 
 def with_counting_threshold(job: Teaching, model: Model, photos: Sequence[LabelledPhoto]) -> Model:
     """Chooses the threshold on training photos, so that the held-out ones stay a fair test."""
+    photos = [photo for photo in photos if photo.has_counts]
     some = photos[:: len(photos) // _PHOTOS_FOR_THRESHOLD + 1]
     if not (matched := job.judge(model, some, "Choosing the threshold").matched):
         return model

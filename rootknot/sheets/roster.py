@@ -1,7 +1,7 @@
 """The plants of a trial, and which of them is on each photo."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +11,7 @@ from rootknot.stored import Record
 
 TreatmentKind = Literal["nematode", "product"]
 Fate = Literal["dead", "missing"]
+_TWIN_FLAGS = ("identical_photo", "copy")
 
 
 class Plant(Record):
@@ -49,6 +50,7 @@ class Clues:
 class Match(Record):
     plant: str | None  # its key
     flags: tuple[str, ...] = ()
+    picture: str | None = None  # what it shares with its copies, if it has any
 
 
 class Roster(Record):
@@ -91,11 +93,36 @@ def flag_copies(matches: dict[str, Match], photos: Sequence[Clues]) -> dict[str,
     for photo in photos:
         if photo.picture and matches[photo.name].plant is not None:
             twins[photo.picture].append(photo.name)
-    for names in twins.values():
+    for picture, names in twins.items():
         shared, seen = len({matches[name].plant for name in names}) > 1, set()
         for name in sorted(names, key=len):  # '004 (2).jpg' is the copy of '004.jpg'
             match = matches[name]
             extra = ("identical_photo",) * shared + ("copy",) * (match.plant in seen)
-            matches[name] = Match(plant=match.plant, flags=match.flags + extra)
+            own = tuple(flag for flag in match.flags if flag not in _TWIN_FLAGS)
+            matches[name] = Match(
+                plant=match.plant, flags=own + extra, picture=picture if names[1:] else None
+            )
             seen.add(match.plant)
+    return matches
+
+
+def after_exclusions(
+    matches: dict[str, Match], digests: dict[str, str | None], excluded: Collection[str]
+) -> dict[str, Match]:
+    """Judges the copies again without the `excluded` files, so that a copy can stand in."""
+    twins = [
+        Clues(name, match.picture or digests.get(name))
+        for name, match in matches.items()
+        if name in digests
+    ]
+    affected = {twin.picture for twin in twins if twin.name in excluded}
+    standing = [twin for twin in twins if twin.picture in affected and twin.name not in excluded]
+    matches = flag_copies(dict(matches), standing)
+    replaced = {(twin.picture, matches[twin.name].plant) for twin in standing}
+    for twin in twins:
+        if (
+            twin.name in excluded
+            and (twin.picture, (match := matches[twin.name]).plant) in replaced
+        ):
+            matches[twin.name] = match.model_copy(update={"flags": (*match.flags, "copy")})
     return matches

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from rootknot.arrays import Array
-from rootknot.detection.boxes import areas
+from rootknot.detection.boxes import areas, centres
 from rootknot.detection.tiling import CELL, PADDING
 from rootknot.simulation.noise import log_uniform
 from rootknot.training.examples import MAP_STRIDE, Example
@@ -44,12 +44,15 @@ class Crop:
     class_ids: Array
     ignore_xyxy: Array
     maps: Array  # at stride 8
+    checked_xyxy: Array | None  # None if all of it is
 
 
 def _centre(rng: Generator, example: Example, size_wh: Array, reach: float) -> Array:
     """Mostly where there is something to learn."""
     draw, centre = rng.random(), rng.random(2) * size_wh
-    if len(example.mistakes_xy) and rng.random() < 0.4:
+    if len(example.checked_xyxy):
+        centre = rng.choice(centres(example.checked_xyxy)) + rng.uniform(-0.6, 0.6, 2) * reach
+    elif len(example.mistakes_xy) and rng.random() < 0.4:
         centre = rng.choice(example.mistakes_xy) + rng.uniform(-0.6, 0.6, 2) * reach
     elif draw < 0.35 and len(example.boxes_xyxy):
         centre = rng.choice(example.boxes_xyxy)[:2] + rng.uniform(-0.8, 0.8, 2) * reach
@@ -156,4 +159,12 @@ def random_crop(rng: Generator, example: Example, side: int, how: Augmentation) 
     clear &= areas(whole) > max(_SMALLEST, 5 * shrink) ** 2
     ignore = _moved(example.ignore_xyxy, linear, centre, side).clip(0, side)
     ignore = np.vstack([ignore, boxes[~clear]])
-    return Crop(rgb, boxes[clear], example.class_ids[clear], ignore[areas(ignore) > 0], maps)
+    checked = _moved(example.checked_xyxy, linear, centre, side).clip(0, side)
+    return Crop(
+        rgb,
+        boxes[clear],
+        example.class_ids[clear],
+        ignore[areas(ignore) > 0],
+        maps,
+        checked if len(checked) else None,
+    )

@@ -19,7 +19,7 @@ class Batch(NamedTuple):
     boxes_xyxy: Tensor  # of all crops together
     box_crop: Tensor  # the crop that each box is in
     box_class: Tensor
-    judged: Tensor  # crop, row, column at stride 8: False where an ignored object lies
+    judged: Tensor  # crop, row, column at stride 8: False on an ignored object, or unchecked
     maps: Tensor  # crop, channel, row, column at stride 8
 
     def to(self, device: torch.device) -> "Batch":
@@ -42,6 +42,10 @@ def draw_batch(rng: Generator, sources: Sequence[Source], count: int, side: int)
         crops.append(random_crop(rng, example, side, source.augmentation))
     judged = np.ones((count, side // CELL, side // CELL), bool)
     for cells, crop in zip(judged, crops, strict=True):
+        if crop.checked_xyxy is not None:
+            cells[:] = False
+            for x0, y0, x1, y1 in np.rint(crop.checked_xyxy / CELL).astype(int):
+                cells[y0:y1, x0:x1] = True
         for x0, y0, x1, y1 in (crop.ignore_xyxy / CELL + [-0.2, -0.2, 1.2, 1.2]).astype(int):
             cells[y0:y1, x0:x1] = False
     arrays = (

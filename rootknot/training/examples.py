@@ -22,6 +22,7 @@ class Example:
     class_ids: Array  # of `boxes_xyxy`
     maps: Array  # as `Scene.root_map`, NaN where unknown; for leaves empty, or a teacher's features
     mistakes_xy: Array  # of an earlier model
+    checked_xyxy: Array  # if there are any, nothing is known of the rest of the image
 
     def pixels(self) -> Array:
         rgb: Array = np.load(self.pixels_file, mmap_mode="r")
@@ -36,6 +37,7 @@ def save_example(
     maps: Array | None = None,
     mistakes_xy: Array | None = None,
     class_ids: Array | None = None,
+    checked_xyxy: Array | None = None,
 ) -> None:
     """`maps` spans the image, at any resolution."""
     stem.parent.mkdir(parents=True, exist_ok=True)
@@ -50,6 +52,7 @@ def save_example(
         boxes=boxes_xyxy,
         ignore=ignore_xyxy,
         mistakes=np.zeros((0, 2)) if mistakes_xy is None else mistakes_xy,
+        checked=np.zeros((0, 4)) if checked_xyxy is None else checked_xyxy,
         maps=maps.astype(np.float16),
         classes=np.zeros(len(boxes_xyxy), int) if class_ids is None else class_ids,
     )
@@ -76,6 +79,7 @@ def load_examples(folder: Path) -> list[Example]:
                         labels["classes"],
                         labels["maps"],
                         labels["mistakes"],
+                        labels.get("checked", np.zeros((0, 4))),
                     )
                 )
     return examples

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from rootknot.arrays import Array
-from rootknot.detection.boxes import as_boxes, contains
+from rootknot.detection.boxes import as_boxes, centred_in, contains
+from rootknot.detection.tiling import CELL
 from rootknot.labels.dataset import LabelledPhoto
 from rootknot.parallel import HEAVY, OnProgress, load_of, parallel_map
 from rootknot.photos.decoding import PhotoError, read_photo
@@ -31,6 +32,28 @@ def _save(stem: Path, photo: LabelledPhoto, image: TrainingImage, classes: Seque
             )
 
 
+def _save_spots(
+    stem: Path, photo: LabelledPhoto, image: TrainingImage, classes: Sequence[str]
+) -> None:
+    """Saves the whole photo as an example of which only the spots are known."""
+    spots, truth = photo.spots * image.resize_factor, photo.truth(classes)
+    truth = truth[centred_in(truth.xyxy, photo.spots)]
+    # The network's cell that answers for a box is up to as large as the box.
+    around = np.tile(spots[:, 2:] - spots[:, :2], 2).clip(CELL) * [-0.5, -0.5, 0.5, 0.5]
+    others = np.vstack(
+        [photo.boxes(ignore=True), photo.boxes()[~centred_in(photo.boxes(), photo.spots)]]
+    )
+    save_example(
+        stem.with_name(f"{stem.name}-spots"),
+        image.rgb,
+        truth.xyxy * image.resize_factor,
+        others * image.resize_factor,
+        image.maps,
+        class_ids=truth.class_id,
+        checked_xyxy=spots + around,
+    )
+
+
 def save_lab_examples(
     photos: Sequence[LabelledPhoto],
     image_of: Callable[[LabelledPhoto, Array], TrainingImage],
@@ -48,7 +71,10 @@ def save_lab_examples(
                 rgb = read_photo(photo.path)
             except PhotoError as error:
                 return f"{photo.name} is left out: {error}."
-            _save(folder / str(number), photo, image_of(photo, rgb), classes)
+            image = image_of(photo, rgb)
+            _save(folder / str(number), photo, image, classes)
+            if len(photo.spots):
+                _save_spots(folder / str(number), photo, image, classes)
             done.touch()
         return None
 

@@ -26,4 +26,6 @@ FUSED = Flag(
     _is_fused,
     heading="Photos with fused galls, whose counts are lower bounds",
     from_disease=True,
+    title="fused galls",
+    advice="Go by its galled share. Confirming leaves this flag: nobody can count fused galls.",
 )

@@ -19,12 +19,13 @@ def galled_cells(photo: ReviewedResult, found: RootMap) -> Array:
     if len(photo.model_boxes) and not edits.boxes:
         return np.zeros_like(found.galled)
     judged = photo.prediction.candidates
-    judged = judged[
-        (judged.confidence >= photo.prediction.threshold) | edits.vouches_for(judged.xyxy)
-    ]
+    judged = judged[(judged.confidence >= photo.prediction.threshold) | edits.decides(judged.xyxy)]
     rejected = found.cells_under(judged.xyxy, _NECK_CELLS)
     galled: Array = found.galled * (~rejected | found.cells_under(photo.boxes.xyxy, _NECK_CELLS))
-    for xyxy in (np.array([box.xyxy]) for box in edits.boxes if box.mine):
+    theirs = set(map(tuple, photo.model_boxes.xyxy.tolist()))  # agreeing with one changes nothing
+    for xyxy in (
+        np.array([box.xyxy]) for box in edits.boxes if box.mine and box.xyxy not in theirs
+    ):
         if (cells := found.cells_under(xyxy)).any():
             lacking = _GALL_IN_BOX * areas(xyxy)[0] / found.cell_px**2 - galled[cells].sum()
             galled[cells] += max(lacking, 0) / cells.sum()

@@ -77,4 +77,5 @@ NO_LEAF = Flag(
     "No leaf was found in the photo.",
     on_photo=lambda photo: not len(photo.boxes),
     heading="Photos with no leaf found in them, and no incidence",
+    advice="Take the photo again, or box its leaves in review.",
 )

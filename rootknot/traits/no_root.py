@@ -36,4 +36,5 @@ NO_ROOT = Flag(
     "No root was found in the photo.",
     on_photo=_is_rootless,
     heading="Photos with no root in them, and no count",
+    advice="Take the photo again. If it does show a root, box its galls in review and confirm it.",
 )

@@ -33,4 +33,5 @@ SMALL_ROOT = Flag(
     Withholds.RESISTANT,
     on_plants=_stunted,
     heading="Plants with far less root than the others",
+    advice="Check that the whole root is in the photo. A stunted one says little about resistance.",
 )

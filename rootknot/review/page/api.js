@@ -1,22 +1,24 @@
 // Calls to the local server. A failure throws an Error with a message for the user.
 
-export async function call(path, body) {
-  const options = body && {
-    method: "PUT",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
+import { state } from "./state.js";
+
+const OFFLINE = "rootknot review is not running. Start it again, and keep this tab open.";
+
+async function call(path, body) {
+  const headers = { "Content-Type": "application/json", ...(state.trial && { Trial: state.trial.token }) };
   let response;
   try {
-    response = await fetch(`/api/${path}`, options);
+    response = await fetch(`/api/${path}`, { headers, ...(body && { method: "PUT", body: JSON.stringify(body) }) });
   } catch {
-    throw new Error("rootknot review is no longer running.");
+    throw new Error(OFFLINE);
   }
   if (!response.ok) {
     const { error } = await response.json().catch(() => ({ error: response.statusText }));
-    throw Object.assign(new Error(error), { stale: [404, 409].includes(response.status) });
+    throw Object.assign(new Error(error), { status: response.status });
   }
   return response;
 }
 
-export const get = async (path) => (await call(path)).json();
+export const ask = async (path, body) => (await call(path, body)).json();
+
+export const picture = async (path) => (await call(path)).blob();

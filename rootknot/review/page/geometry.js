@@ -28,3 +28,12 @@ export const corners = ([x0, y0, x1, y1]) => [
   [[x0, y1], [x1, y0]],
   [[x1, y1], [x0, y0]],
 ];
+
+export const same = (a, b) => a.every((value, index) => value === b[index]);
+
+/** The square that shows a box with enough root around it to judge it by. */
+export function surroundings(xyxy, { pixel }) {
+  const side = Math.max(2.5 * (xyxy[2] - xyxy[0]), 2.5 * (xyxy[3] - xyxy[1]), 110 * pixel);
+  const [x, y] = centre(xyxy);
+  return { x: x - side / 2, y: y - side / 2, side };
+}

@@ -1,93 +1,122 @@
-// What the mouse does on the canvas.
+// What the mouse and fingers do on the photo. Only a chosen tool changes a count.
 
+import { DOUBLE_MS, chooseClass, edit } from "./actions.js";
+import { accepted, offers, rejected, resized, usualBox } from "./edits.js";
 import { area, between, contains, corners } from "./geometry.js";
+import { shownPhoto, state, update } from "./state.js";
 
-const CLICK = 4; // screen pixels that a click may slip
-const GRIP = 6; // screen pixels around a corner
+const SLIP = 12; // screen pixels by which a click may move, or miss its box
+const GRIP = 7; // screen pixels around a corner
 
-/** `tools` says whether a region is being marked, space is held, and the class of new boxes. */
-export function attachPointer(view, tools) {
-  const { canvas } = view;
+const distance = ([x0, y0], [x1, y1]) => Math.hypot(x1 - x0, y1 - y0);
+const middle = ([x0, y0], [x1, y1]) => [(x0 + x1) / 2, (y0 + y1) / 2];
+
+function under(boxes, point, slack = 0) {
+  return boxes.filter((box) => contains(box.xyxy, point, slack)).sort((a, b) => area(a.xyxy) - area(b.xyxy))[0];
+}
+
+function add(box) {
+  edit((edits) => accepted(edits, { ...box, class_id: state.chosenClass ?? box.class_id ?? 0 }));
+}
+
+function click(photo, point, slack) {
+  const { boxes, regions } = photo.edits;
+  const box = under(boxes, point) ?? under(boxes, point, slack / 4);
+  const offer = under(offers(photo), point, slack / 4);
+  if (state.tool === "region") {
+    const region = regions.findLast((xyxy) => contains(xyxy, point));
+    if (region) edit((edits) => ({ ...edits, regions: regions.filter((other) => other !== region) }));
+  } else if (state.tool === "remove") {
+    if (box) edit((edits) => rejected(edits, box));
+  } else if (state.tool === "add" && !box) {
+    const missed = under(boxes, point, slack / 2);
+    const xyxy = contains([0, 0, photo.width, photo.height], point) && usualBox(photo, point);
+    if (offer || (xyxy && !missed)) add(offer ?? { xyxy });
+  } else {
+    update({ selected: box ?? offer ?? under(boxes, point, slack) ?? null });
+    if (state.selected && state.chosenClass !== null) chooseClass(state.chosenClass);
+  }
+}
+
+function finishSketch({ box }, xyxy) {
+  if (box) edit((edits) => resized(edits, box, xyxy));
+  else if (state.tool === "add") add({ xyxy });
+  else {
+    edit((edits) => ({ ...edits, regions: [...edits.regions, xyxy] }));
+    update({ tool: "select" });
+  }
+}
+
+export function attachPointer(camera) {
+  const { canvas } = camera;
+  const fingers = new Map();
   let drag = null;
+  let lastClick = { at: [0, 0], time: -Infinity };
 
-  const under = (boxes, point, slack) =>
-    boxes
-      .filter((box) => contains(box.xyxy, point, slack / view.zoom))
-      .sort((a, b) => area(a.xyxy) - area(b.xyxy))[0];
+  const place = (event) => [event.offsetX, event.offsetY];
 
-  /** The box whose corner is at `point`, and the corner that stays put as it is resized. */
+  /** If a corner of the selected box is at `point`: the box, and the corner that stays put. */
   function grip(point) {
-    const { boxes } = view.photo.edits;
-    for (const box of boxes.includes(view.hovered) ? [view.hovered, ...boxes] : boxes) {
-      for (const [[x, y], anchor] of corners(box.xyxy)) {
-        if (Math.hypot(x - point[0], y - point[1]) * view.zoom <= GRIP) return { box, anchor };
-      }
-    }
-    return null;
+    const { selected } = state;
+    if (!shownPhoto()?.edits.boxes.includes(selected)) return null;
+    // On a box that is tiny on screen, every click would be on a corner.
+    if (Math.sqrt(area(selected.xyxy)) * camera.zoom < 3 * GRIP) return null;
+    const found = corners(selected.xyxy).find(([corner]) => distance(corner, point) * camera.zoom <= GRIP);
+    return found && { box: selected, anchor: found[1] };
   }
 
-  function click(point) {
-    const { photo } = view;
-    const { boxes, regions } = photo.edits;
-    if (tools.region) {
-      const region = regions.findLast((xyxy) => contains(xyxy, point));
-      if (region) photo.change({ regions: regions.filter((other) => other !== region) });
-      return;
-    }
-    const hit = under([...boxes, ...photo.offers], point, 0) ?? under([...boxes, ...photo.offers], point, 2);
-    if (boxes.includes(hit)) photo.remove(hit);
-    else if (hit) photo.add(hit);
-    else if (contains([0, 0, photo.width, photo.height], point)) photo.addAt(point, tools.classId);
-  }
-
-  function finishDrag({ box }, xyxy) {
-    const { photo } = view;
-    if (box) photo.resize(box, xyxy);
-    else if (!tools.region) photo.add({ xyxy, class_id: tools.classId });
-    else {
-      photo.change({ regions: [...photo.edits.regions, xyxy] });
-      tools.onRegion();
-    }
+  function begin(event) {
+    const point = camera.toPhoto(place(event));
+    const touch = event.pointerType === "touch";
+    // With the boxes hidden, an edit would be blind.
+    const onlyMoves = event.button !== 0 || event.shiftKey || state.spaceHeld || state.boxesHidden;
+    const gripped = !onlyMoves && !touch && grip(point);
+    const sketches = !onlyMoves && (gripped || state.tool === "region" || (state.tool === "add" && !touch));
+    return { first: place(event), point, anchor: point, onlyMoves, sketches, moved: false, ...gripped };
   }
 
   canvas.addEventListener("pointerdown", (event) => {
-    if (!view.photo) return;
+    if (!shownPhoto()) return;
     canvas.setPointerCapture(event.pointerId);
-    const point = view.toPhoto(event);
-    // With the boxes hidden, an edit would be blind.
-    const panning = event.button !== 0 || event.shiftKey || tools.space || view.hidden;
-    drag = { first: event, last: event, point, panning, anchor: point, moved: false };
-    if (!panning && !tools.region) Object.assign(drag, grip(point));
+    fingers.set(event.pointerId, place(event));
+    drag = fingers.size === 1 ? begin(event) : { moved: true };
+    update({ sketch: null });
   });
 
   canvas.addEventListener("pointermove", (event) => {
-    if (!view.photo) return;
-    const point = view.toPhoto(event);
-    if (!drag) {
-      const gripped = !tools.region && !view.hidden && grip(point);
-      view.hovered = gripped ? gripped.box : under(view.photo.edits.boxes, point, 2);
-      canvas.style.cursor = gripped ? "nwse-resize" : view.hovered ? "pointer" : "crosshair";
-    } else {
-      const { first, last } = drag;
-      drag.moved ||= Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) > CLICK;
-      drag.last = event;
-      if (drag.panning) view.pan(event.clientX - last.clientX, event.clientY - last.clientY);
-      else if (drag.moved) view.sketch = between(drag.anchor, point, view.photo);
+    const [before, now] = [fingers.get(event.pointerId), place(event)];
+    if (!before || !shownPhoto()) {
+      canvas.classList.toggle("on-corner", Boolean(grip(camera.toPhoto(now))));
+      return;
     }
-    view.redraw();
+    const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
+    if (!drag.moved && distance(drag.first, now) <= SLIP) return;
+    drag.moved = true;
+    fingers.set(event.pointerId, now);
+    if (other) {
+      camera.pan((now[0] - before[0]) / 2, (now[1] - before[1]) / 2);
+      camera.zoomBy((distance(now, other) + 1) / (distance(before, other) + 1), middle(now, other));
+    } else if (drag.sketches) update({ sketch: between(drag.anchor, camera.toPhoto(now), shownPhoto()) });
+    else camera.pan(now[0] - before[0], now[1] - before[1]);
   });
 
-  for (const type of ["pointerup", "pointercancel"]) {
-    canvas.addEventListener(type, () => {
-      if (type === "pointerup" && view.photo && drag && !drag.panning) {
-        if (!drag.moved) click(drag.point);
-        else if (view.sketch) finishDrag(drag, view.sketch);
-      }
-      drag = view.sketch = null;
-      view.redraw();
-    });
+  function finish(event) {
+    const [photo, { sketch }] = [shownPhoto(), state];
+    if (!fingers.delete(event.pointerId)) return;
+    update({ sketch: null });
+    if (event.type === "pointercancel" || !photo || drag.onlyMoves) return;
+    if (drag.moved) {
+      const thinnest = sketch && Math.min(sketch[2] - sketch[0], sketch[3] - sketch[1]) * camera.zoom;
+      if (thinnest > SLIP / 2) finishSketch(drag, sketch);
+      return;
+    }
+    const double = event.timeStamp - lastClick.time < DOUBLE_MS && distance(lastClick.at, drag.first) <= SLIP / 2;
+    lastClick = { at: drag.first, time: event.timeStamp };
+    if (!double) click(photo, drag.point, SLIP / camera.zoom);
   }
 
+  canvas.addEventListener("pointerup", finish);
+  canvas.addEventListener("pointercancel", finish);
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener(
     "wheel",
@@ -96,7 +125,7 @@ export function attachPointer(view, tools) {
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
       // A pinch on a touchpad arrives as a wheel with Ctrl, in small steps.
       const rate = event.ctrlKey && Math.abs(pixels) < 50 ? 0.01 : 0.002;
-      if (view.photo) view.zoomBy(Math.exp(-pixels * rate), event.offsetX, event.offsetY);
+      camera.zoomBy(Math.exp(-pixels * rate), place(event));
     },
     { passive: false },
   );

@@ -1,0 +1,112 @@
+// What the buttons, the keys and the pointer do.
+
+import { ask } from "./api.js";
+import { accepted, rejected, undecided, verdict } from "./edits.js";
+import { listed } from "./filtering.js";
+import { same } from "./geometry.js";
+import { commit } from "./history.js";
+import { nextPage, step } from "./navigation.js";
+import { shownPhoto, state, update } from "./state.js";
+import { sync } from "./syncing.js";
+
+export const DOUBLE_MS = 500; // the longest double click, by Windows' default
+
+/** Whether this is the second half of a double click or a double Enter. */
+function isEcho() {
+  const echo = performance.now() - state.confirmedAt < DOUBLE_MS;
+  if (!echo) update({ confirmedAt: performance.now() });
+  return echo;
+}
+
+/** Changes the edits of the photo on screen. */
+export function edit(change) {
+  const photo = shownPhoto();
+  if (photo) commit([[photo, change(photo.edits)]]);
+}
+
+export function confirm() {
+  const photo = shownPhoto();
+  if (!photo || isEcho()) return;
+  const { confirmed, excluded } = photo.edits;
+  if (!confirmed && !excluded) edit((edits) => ({ ...edits, confirmed: true }));
+  step(1);
+}
+
+export const unconfirm = () => edit((edits) => ({ ...edits, confirmed: false }));
+
+export const askToExclude = () => shownPhoto()?.edits.excluded === null && update({ excluding: true });
+
+export const exclude = (excluded) => edit((edits) => ({ ...edits, excluded }));
+
+export function removeSelected() {
+  const { selected } = state;
+  if (shownPhoto()?.edits.boxes.includes(selected)) edit((edits) => rejected(edits, selected));
+}
+
+export function acceptSelected() {
+  const { selected } = state;
+  if (selected && !shownPhoto()?.edits.boxes.includes(selected)) edit((edits) => accepted(edits, selected));
+}
+
+/** Gives the selected box a class, or else the next one that is clicked. */
+export function chooseClass(class_id) {
+  const { selected, chosenClass } = state;
+  if (!selected) return update({ chosenClass: chosenClass === class_id ? null : class_id });
+  edit((edits) => accepted(edits, { ...selected, class_id }));
+  update({ chosenClass: null });
+}
+
+export const chooseTool = (tool) => update({ tool: tool === state.tool ? "select" : tool, selected: null });
+
+export const cancel = () => update({ tool: "select", selected: null, chosenClass: null });
+
+export const toggleBoxes = () => update({ boxesHidden: !state.boxesHidden, selected: null });
+
+export function setFilter(changes) {
+  update({ filter: { ...state.filter, ...changes } });
+  update({ order: listed() });
+}
+
+export async function setBlind(blind) {
+  await ask("blind", { blind }).catch((error) => update({ problem: { message: error.message } }));
+  await sync();
+}
+
+const isSame = (a, b) => a.id === b.id && same(a.box.xyxy, b.box.xyxy);
+
+export const isSkipped = (question) => !question.crop || state.skipped.some((other) => isSame(other, question));
+
+/** Whether a question can still be answered: not once its photo is confirmed or counted anew. */
+export function isAsked({ id, key }) {
+  const photo = state.photos.get(id);
+  return photo?.key === key && !photo.edits.confirmed && !photo.edits.excluded;
+}
+
+/** Says of a crop that it is a gall (true), is none (false), or that she cannot tell (null). */
+export function answer(index, isGall) {
+  const question = state.page?.[index];
+  if (!question?.crop || !isAsked(question)) return;
+  const [photo, { box, counted }] = [state.photos.get(question.id), question];
+  update({ cursor: Math.min(index + 1, state.page.length - 1) });
+  if (isGall === (isSkipped(question) ? null : verdict(photo.edits, box))) return;
+  const others = state.skipped.filter((other) => !isSame(other, question));
+  if (isGall === null) commit([[photo, undecided(photo.edits, box, counted)]], [...others, question]);
+  else commit([[photo, (isGall ? accepted : rejected)(photo.edits, box)]], others);
+}
+
+/** Takes every crop of the page as it is shown. */
+export function acceptPage() {
+  if (!state.page?.length || isEcho()) return;
+  const edited = new Map();
+  for (const { id, box, counted } of state.page.filter((q) => isAsked(q) && !isSkipped(q))) {
+    const photo = state.photos.get(id);
+    const edits = edited.get(photo) ?? photo.edits;
+    if (verdict(edits, box) === undefined) edited.set(photo, (counted ? accepted : rejected)(edits, box));
+  }
+  commit(edited, [...state.skipped, ...state.page.filter((question) => !question.crop)]);
+  nextPage();
+}
+
+export function moveCursor(by) {
+  if (state.page?.[state.cursor + by]) update({ cursor: state.cursor + by });
+}
