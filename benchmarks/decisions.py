@@ -1,8 +1,9 @@
 """How many classes are right after each page of uncertain galls, with the renderer answering.
 
-    python benchmarks/decisions.py FOLDER [--model NAME] [--seed N] [--plants N]
+    python benchmarks/decisions.py FOLDER [--model NAME] [--seed N] [--spread]
 
 FOLDER keeps the renders: plants with 0 to 30 galls. No training image comes from these seeds.
+With --spread they lie spread out on cloth, as the manual asks. Else they are of any kind.
 """
 
 import argparse
@@ -23,13 +24,15 @@ from rootknot.review.questions import Asking, questions
 from rootknot.simulation.roots import PHOTO_WH, any_plant
 from rootknot.simulation.scene import SceneOptions
 
-MOST_GALLS, DECISIONS = 30, 300
+PLANTS, MOST_GALLS, DECISIONS = 100, 30, 300
 
 
-def _render(stem: Path, seed: int, number: int) -> None:
+def _render(stem: Path, seed: int, number: int, spread: bool) -> None:
     if not stem.with_suffix(".npy").exists():
         rng = np.random.default_rng([seed, MOST_GALLS, number])
-        scene = any_plant(rng, SceneOptions(PHOTO_WH, int(rng.integers(MOST_GALLS + 1))))
+        galls = int(rng.integers(MOST_GALLS + 1))
+        layout = ("cloth", rng.uniform(0, 0.35)) if spread else (None, None)
+        scene = any_plant(rng, SceneOptions(PHOTO_WH, galls, *layout))
         Image.fromarray(scene.rgb).save(stem.with_suffix(".jpg"), quality=93)
         np.save(stem, scene.boxes_xyxy)
 
@@ -83,12 +86,12 @@ def judge(out: Path, true: dict[str, Array]) -> None:
     _report(review, true, made)
 
 
-def main(folder: Path, model: str, seed: int, plants: int) -> None:
-    (photos := folder / f"decisions-{seed}").mkdir(parents=True, exist_ok=True)
-    stems = [photos / f"{number:03}" for number in range(plants)]
+def main(folder: Path, model: str, seed: int, spread: bool) -> None:
+    (photos := folder / f"decisions-{seed}{'-spread' * spread}").mkdir(parents=True, exist_ok=True)
+    stems = [photos / f"{number:03}" for number in range(PLANTS)]
     list(
         parallel_map(
-            lambda n: _render(stems[n], seed, n), range(plants), "", quietly, lambda _: 0.5
+            lambda n: _render(stems[n], seed, n, spread), range(PLANTS), "", quietly, lambda _: 0.5
         )
     )
     with tempfile.TemporaryDirectory() as scratch:
@@ -102,5 +105,5 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--model", default="galls")
     parser.add_argument("--seed", type=int, default=2027)
-    parser.add_argument("--plants", type=int, default=100)
+    parser.add_argument("--spread", action="store_true")
     main(**vars(parser.parse_args()))

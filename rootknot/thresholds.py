@@ -159,8 +159,10 @@ class Review:
     faint_margin: float = 0.25
     # A candidate's odds of being a gall are even at this much above the threshold, and grow
     # e-fold with each such step. Fitted on rendered plants with up to 30 galls.
-    even_odds_above: float = 0.0
-    odds_step: float = 0.09
+    even_odds_above: float = 0.05
+    odds_step: float = 0.08
+    # A photo's look, such as its crumbs, moves the log odds of all its boxes: by about so much.
+    odds_spread: float = 1.0
     # A class is settled once the boxes that nobody has judged change it less often than this.
     max_risk: float = 0.05
 

@@ -1,7 +1,6 @@
 """Which classes the uncertain boxes could still change, and which boxes to ask about first.
 
-Each box that nobody has judged is taken for a gall with a chance that its score sets. That gives
-every count a spread, and every class a risk of being too low and of being too high.
+The boxes give every count a spread, and so every class a risk of being too low and too high.
 """
 
 from collections.abc import Sequence
@@ -10,41 +9,19 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, ndtr
+from scipy.special import ndtr
 
 from rootknot.analysis.doubts import classed_by
 from rootknot.analysis.reliability import ENTRY, usable
 from rootknot.analysis.rules import Rules
 from rootknot.analysis.scoring import combined_plants
+from rootknot.analysis.uncertain import Uncertain
 from rootknot.arrays import Array
 from rootknot.assay import Assay
-from rootknot.detection.boxes import Detections, centred_in, centres, contains
-from rootknot.results.reviewed import ReviewedResult
 from rootknot.thresholds import REVIEW
 from rootknot.traits.flags import Withholds
 from rootknot.traits.scale import PERCENT_OF_CHECK, Scale
-
-
-@dataclass(frozen=True)
-class Uncertain:
-    """The boxes of one photo that nobody has judged."""
-
-    found: Detections
-    counted: Array
-    wrong: Array  # the chance that judging it changes the count
-
-
-def uncertain_boxes(photo: ReviewedResult) -> Uncertain:
-    prediction, found = photo.prediction, photo.prediction.candidates
-    found = found[np.full(len(found), photo.model_found and photo.count is not None)]
-    found = found[~photo.edits.decides(found.xyxy)] if photo.edits else found
-    counted, standing = found.confidence >= prediction.threshold, photo.boxes.xyxy
-    # A faint box on a counted gall would count it twice.
-    twice = centred_in(found.xyxy, standing) | contains(found.xyxy, centres(standing)).any(0)
-    found, counted = found[counted | ~twice], counted[counted | ~twice]
-    above = found.confidence - prediction.threshold - REVIEW.even_odds_above
-    chance = expit(above / REVIEW.odds_step)
-    return Uncertain(found, counted, np.where(counted, 1 - chance, chance))
+from rootknot.traits.unfamiliar import UNFAMILIAR
 
 
 @dataclass(frozen=True)
@@ -91,15 +68,16 @@ def settle(
     if scale is None:
         return Settling(pd.Series(False, plants.index), 0, urgency)
     step = _per_gall(plants, scale, assay) / (plants["photos"] if rules.several == "views" else 1)
-    shifts = [sum(u.wrong @ np.where(u.counted, -1, 1) for u in own) for own in boxes]
-    variances = [sum(u.wrong @ (1 - u.wrong) for u in own) for own in boxes]
+    sums = [np.sum([(0, 0, 0), *((u.shift, u.variance, u.owed) for u in own)], 0) for own in boxes]
+    shifts, variances, owed = np.transpose(sums)
     table = plants[[*ENTRY, "too_low"]].assign(
         value=plants[scale.trait], step=step, shift=step * shifts, variance=step**2 * variances
     )
     known = table["value"].notna() & (step > 0) & ~plants["control"]
     barring = {name for name, flag in assay.flag_named.items() if flag.withholds is Withholds.ANY}
-    known &= plants["flags"].map(barring.isdisjoint)
+    known &= plants["flags"].map((barring - {UNFAMILIAR.name}).isdisjoint)
     urgency[known] = _urgency(table[known], scale)
+    urgency += (known.to_numpy() * (owed > 0) / (owed + 1))[:, None]  # it has no class until then
     open_plants = pd.Series(urgency.any(1), plants.index)
 
     known &= combined_plants(plants, rules, []) & usable(plants, classed_by(assay, scale)).notna()

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from rootknot.analysis.settling import Uncertain, most_urgent
+from rootknot.analysis.settling import most_urgent
+from rootknot.analysis.uncertain import Uncertain
 from rootknot.results.corrections import Rectangle, boxes_of
 from rootknot.review.trial import Standing
 

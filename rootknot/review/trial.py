@@ -8,7 +8,8 @@ from functools import cached_property
 import pandas as pd
 
 from rootknot.analysis.scoring import graded_plants
-from rootknot.analysis.settling import Settling, Uncertain, settle, uncertain_boxes
+from rootknot.analysis.settling import Settling, settle
+from rootknot.analysis.uncertain import Uncertain, uncertain_boxes
 from rootknot.results.store import Store
 from rootknot.runs.manifest import Manifest, PhotoRecord, load_manifest
 from rootknot.runs.tabulating import Measured, measure, photo_table

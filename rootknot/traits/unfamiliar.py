@@ -5,21 +5,23 @@ from rootknot.thresholds import UNFAMILIAR as LIMITS
 from rootknot.traits.flags import Flag, Withholds
 
 
-def _hesitates(photo: ReviewedResult) -> bool:
-    prediction = photo.prediction
+def unsure_excess(photo: ReviewedResult) -> float:
+    """How many more of the model's unsure boxes must be judged before the count says enough."""
+    prediction, found = photo.prediction, photo.prediction.candidates
     if photo.root_map is None:
-        return False
-    unsure = (abs(prediction.candidates.confidence - prediction.threshold) < LIMITS.margin).sum()
-    return bool(unsure > max(LIMITS.min_boxes, LIMITS.max_per_counted * len(photo.model_boxes)))
+        return 0
+    unsure = found.xyxy[abs(found.confidence - prediction.threshold) < LIMITS.margin]
+    left = len(unsure) - (photo.edits.decides(unsure).sum() if photo.edits else 0)
+    return max(left - max(LIMITS.min_boxes, LIMITS.max_per_counted * len(photo.model_boxes)), 0)
 
 
 UNFAMILIAR = Flag(
     "unfamiliar",
     "The model is unsure of much of what it sees here.",
     Withholds.ANY,
-    _hesitates,
+    lambda photo: unsure_excess(photo) > 0,
     heading="Photos that the model is unsure of, to be reviewed",
     until_confirmed=True,
     title="model unsure",
-    advice="Correct and confirm the photo in review. If many are like it, teach the model.",
+    advice="In review, judge its uncertain galls or confirm it. If it is common, teach the model.",
 )
