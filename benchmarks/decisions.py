@@ -41,7 +41,7 @@ def _gall_in(xyxy: Array, true_xyxy: Array) -> Array:
     """For each box, the gall that an eye would take it to frame, or -1."""
     fit = ious(xyxy, true_xyxy)
     fit *= (fit > 0.3) | (contains(true_xyxy, centres(xyxy)) & (fit > 0.1))
-    return np.column_stack([np.full(len(xyxy), 1e-9), fit]).argmax(1) - 1
+    return np.asarray(np.column_stack([np.full(len(xyxy), 1e-9), fit]).argmax(1) - 1)
 
 
 def _answer(review: Review, question: dict[str, Any], true_xyxy: Array) -> None:

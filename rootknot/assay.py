@@ -68,6 +68,11 @@ class Assay:
         listed = [self.nothing_found, *IDENTITY_FLAGS, *self.flags, *TRIAL_FLAGS]
         return {flag.name: flag for flag in listed}
 
+    @property
+    def has_dates(self) -> bool:
+        """Whether a plant survives its scoring, and can be scored again."""
+        return any(trait.audpc for trait in self.traits if not trait.in_sheet)
+
     def joined(self, flags: Iterable[str]) -> str:
         """Spells flags for a table. One that the assay does not list is an error."""
         return ";".join(sorted(set(flags), key=list(self.flag_named).index))

@@ -13,6 +13,7 @@ _NAMES = {
     "photo": Column("Photo", "Its path below the folder given"),
     "plant": Column("Plant", "From the sheet, a barcode, or the photo's path"),
     "trial": Column("Trial", "From the sheet or a folder; 'all' is the combined or only trial"),
+    "date": Column("Date", "From the sheet or a folder; 'all' is over all dates"),
     "cultivar": Column("Cultivar", "From the sheet, or the photo's folder"),
     "treatment": Column("Treatment", "From the sheet; treatments are never pooled"),
     "block": Column("Block", "From the sheet"),
@@ -112,25 +113,28 @@ def _cultivars(assay: Assay) -> Columns:
 
 
 def tables_of(assay: Assay) -> Tables:
+    when = ["trial", "date"] if assay.has_dates else ["trial"]
     lead = _of(assay.trait_named[ranking.trait] for ranking in assay.rankings)
     classes = _named("gall_index", "resistance") if assay.scale else {}
     edge = Column("Edge of the box", "In the upright, full-size photo", "pixels", 1)
     score = Column("The model's score", "Empty for a box drawn in review", "0 to 1", 3)
     boxes = _named("photo") | dict.fromkeys(("x0", "y0", "x1", "y1"), edge) | {"confidence": score}
     return Tables(
-        photos=_named("photo", "plant", "trial")
+        photos=_named("photo", "plant", *when)
         | lead
         | _named("flags", "error", "reviewed")
         | _of(trait for trait in assay.traits if trait.of_photos),
         boxes=boxes | ({"class": Column("The box's class")} if len(assay.classes) > 1 else {}),
-        plants=_named("plant", "trial", "cultivar", "treatment", "block")
+        plants=_named("plant", *when, "cultivar", "treatment", "block")
         | (lead | classes | _named("flags", "reviewed"))
         | _of(trait for trait in assay.traits if trait.of_plants)
         | (_named("percent_of_check") if assay.scale else {})
         | _named("photos"),
         cultivars=_cultivars(assay),
-        traits=_named("trait", "trial", "treatment", "cultivar", "plants", "mean", *IN_UNITS)
+        traits=_named(
+            "trait", "trial", "date", "treatment", "cultivar", "plants", "mean", *IN_UNITS
+        )
         | _named(*COMPARISONS),
-        anova=_named("trait", "trial", "treatment", "source", "df", "mean_square", "F", "p")
+        anova=_named("trait", *when, "treatment", "source", "df", "mean_square", "F", "p")
         | _named("tested_against", "sum_sq", "repeatability", "cv_pct"),
     )

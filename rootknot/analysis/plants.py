@@ -46,7 +46,8 @@ def _from_photos(photos: list[Row], assay: Assay, rules: Rules, incomplete: bool
 
 def _row(plant: Plant, measured: Row, assay: Assay) -> Row:
     design = {
-        name: getattr(plant, name) or "" for name in ("trial", "cultivar", "treatment", "block")
+        name: getattr(plant, name) or ""
+        for name in ("trial", "date", "cultivar", "treatment", "block")
     }
     if plant.fate == "dead" or (plant.fate and "no_photo" in measured["flags"]):
         measured["flags"] = measured["flags"] - {"no_photo"} | {plant.fate}

@@ -2,42 +2,51 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from rootknot.analysis import notes as wording
-from rootknot.analysis.columns import ALL, Columns, Tables, tables_of
+from rootknot.analysis.columns import ALL, Tables, tables_of
 from rootknot.analysis.cultivars import cultivar_table
 from rootknot.analysis.doubts import doubts_of
 from rootknot.analysis.grading import with_checks, with_classes
 from rootknot.analysis.plants import plant_table
+from rootknot.analysis.progress import LAST, audpc_traits, is_last, with_audpc
 from rootknot.analysis.ratings import PredictedRatings, predict_ratings
 from rootknot.analysis.reliability import ENTRY, with_reliability
 from rootknot.analysis.rules import Rules
+from rootknot.analysis.shown import carried, shown, without_unused
 from rootknot.analysis.summaries import summarise
 from rootknot.assay import Assay
 from rootknot.errors import abbreviate
 from rootknot.sheets.roster import Roster
 from rootknot.traits.from_sheet import PREDICTED_RATING, RATING, sheet_trait
 
-_NAMES = ["trial", "cultivar", "treatment", "block"]
 # The analysis works with columns of these names, which a trait of the user's must not take.
 _WORKING = re.compile(
-    "key|photo|value|control|failed|grade|plots|order|doubt|unit|size|treated|unreliable"
+    "key|photo|value|control|failed|grade|plots|order|doubt|unit|size|treated|unreliable|last|day"
 )
-_ALWAYS_KNOWN = ("plants", "plants_planned", "plants_confirmed", "plants_edited", "photos", "df")
+
+
+class Scope(NamedTuple):
+    trial: str
+    date: str
+    plants: pd.DataFrame
 
 
 @dataclass(frozen=True)
 class Scores:
     assay: Assay  # with the traits that the user added
     tables: Tables
-    plants: pd.DataFrame
+    plants: pd.DataFrame  # where there are dates, as on the last
+    dates: pd.DataFrame  # a row per plant and date; empty without dates
     cultivars: pd.DataFrame
     traits: pd.DataFrame
     anova: pd.DataFrame
     notes: list[str]
     ratings: PredictedRatings | None
+    last_date: str | None  # that of the cultivars' rows in `traits` and `anova`
     plant_photos: list[str | None]  # the first counted photo of each plant
     combined: "pd.Series[bool]"  # which plants the cultivar table is made of
     incomparable: "pd.Series[bool]"  # which cultivars' means must not be set beside the others
@@ -72,46 +81,6 @@ def combined_plants(plants: pd.DataFrame, rules: Rules, notes: list[str]) -> "pd
     return entered & ~out
 
 
-def _shown(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
-    """The documented columns, in which a name that was not given is unknown."""
-    table = table.reindex(columns=list(columns)).reset_index(drop=True)
-    types = {name: "str" if c.decimals is None else "float" for name, c in columns.items()}
-    table = table.astype(types | {name: "int" for name in _ALWAYS_KNOWN if name in columns})
-    return table.assign(**{n: table[n].mask(table[n] == "") for n in _NAMES if n in table})
-
-
-def _without_unused(tables: Tables, plants: pd.DataFrame, assay: Assay, rules: Rules) -> Tables:
-    unused = {t.name for t in assay.traits if t.optional and plants[t.name].isna().all()}
-
-    def used(columns: Columns) -> Columns:
-        return {
-            name: column
-            for name, column in columns.items()
-            if name not in unused
-            and (name != "trial" or (plants["trial"] != "").any())
-            and (
-                rules.untreated
-                or not name.endswith(("percent_control", "control_ci_low", "control_ci_high"))
-            )
-        }
-
-    return tables._replace(
-        photos=used(tables.photos), plants=used(tables.plants), cultivars=used(tables.cultivars)
-    )
-
-
-def _carried(roster: Roster, taken: Columns) -> pd.DataFrame:
-    """The sheet's other columns, under names that no column of ours has."""
-    other, names = pd.DataFrame([plant.other for plant in roster.plants], dtype=object), set(taken)
-    renamed = {}
-    for name in other.columns:
-        renamed[name] = name
-        while renamed[name] in names or (renamed[name] != name and renamed[name] in other):
-            renamed[name] = f"sheet_{renamed[name]}"
-        names.add(renamed[name])
-    return other.rename(columns=renamed)
-
-
 def graded_plants(
     photos: pd.DataFrame, roster: Roster, rules: Rules, assay: Assay, notes: list[str]
 ) -> pd.DataFrame:
@@ -124,60 +93,87 @@ def graded_plants(
     return with_classes(plants, rules.scale, assay) if rules.scale else plants
 
 
+def _scopes(plants: pd.DataFrame, combined: "pd.Series[bool]") -> list[Scope]:
+    """What is summarised: first the last date of all trials, then each trial and date."""
+    if not (overall := combined & plants["last"]).any():
+        return []
+    ended = plants.loc[overall, "date"].unique()
+    scopes = [Scope(ALL, ended[0] if len(ended) == 1 else LAST, plants[overall])]
+    entry = plants.groupby(ENTRY).ngroup()
+    entered = plants[entry.isin(entry[combined])]
+    if alone := entered["trial"].nunique() == 1:
+        entered = plants[combined & ~overall]
+    for (trial, date), own in entered.groupby(["trial", "date"], sort=False):
+        scopes.append(Scope(ALL if alone else str(trial), str(date), own))
+    return scopes
+
+
+def _statistics(
+    scopes: list[Scope], rules: Rules, assay: Assay, tables: Tables, notes: list[str]
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """The tables of cultivars, of traits, and of tests."""
+    doubts = [doubts_of(scope.plants, assay, rules.scale) for scope in scopes]
+    areas = {trait.audpc for trait in assay.traits}
+    entries, tests = [pd.DataFrame()], [pd.DataFrame()]
+    for trait in (trait for trait in assay.traits if trait.transform):
+        for number, (trial, date, own) in enumerate(scopes):
+            if own[trait.name].notna().any():
+                summary = summarise(own, trial, trait, doubts[number], rules)
+                marks: dict[str, Any] = {
+                    "date": ALL if trait.name in areas else date,
+                    "overall": number == 0,
+                }
+                entries.append(summary.entries.assign(**marks))
+                tests += [part.assign(**marks) for part in summary.anova]
+                notes += summary.notes if trait.main and own["last"].all() else []
+    traits = pd.concat(entries).reindex(columns=[*tables.traits, "plots", "overall"])
+    anova = pd.concat(tests).reindex(columns=list(dict.fromkeys([*tables.anova, "date"])))
+    main = [trait.name for trait in assay.traits if trait.main]
+    ended = [ALL, *(scope.date for scope in scopes if scope.plants["last"].all())]
+    notes += wording.variance_notes(anova[anova["trait"].isin(main) & anova["date"].isin(ended)])
+    if not scopes:
+        return pd.DataFrame(columns=["incomparable"]), traits, anova
+    cultivars = cultivar_table(
+        scopes[0].plants, traits[traits["overall"].eq(True)], doubts[0], rules, assay
+    )
+    notes += wording.cultivar_notes(cultivars, assay)
+    return cultivars, traits, anova
+
+
 def score(photos: pd.DataFrame, roster: Roster, rules: Rules, assay: Assay) -> Scores:
     """Scores the rows of `photos`. The plants keep the roster's order."""
-    assay, ratings = _with_sheet_traits(assay, roster, rules), None
-    notes = list(roster.notes)
+    assay, ratings, notes = _with_sheet_traits(assay, roster, rules), None, list(roster.notes)
+    if dated := any(plant.date for plant in roster.plants):
+        assay = assay.with_traits(audpc_traits(assay))
     plants = graded_plants(photos, roster, rules, assay, notes)
+    plants["last"] = last = is_last(plants)
+    if dated:
+        plants = with_audpc(plants, assay, notes)
     if rules.rating:
         ratings = predict_ratings(plants, assay)
         plants[PREDICTED_RATING.name] = ratings.ratings
         notes.append(ratings.note)
-
-    tables, combined = (
-        _without_unused(tables_of(assay), plants, assay, rules),
-        combined_plants(plants, rules, notes),
-    )
-    entered = plants[plants.groupby(ENTRY).ngroup().isin(plants.groupby(ENTRY).ngroup()[combined])]
-    scopes = [(ALL, plants[combined])] if combined.any() else []
-    if entered["trial"].nunique() > 1:
-        scopes += [(str(trial), own) for trial, own in entered.groupby("trial", sort=False)]
-    doubts = [doubts_of(own, assay, rules.scale) for _, own in scopes]
-    summaries = [
-        (trait, summarise(own, trial, trait, own_doubts, rules))
-        for trait in assay.traits
-        for (trial, own), own_doubts in zip(scopes, doubts, strict=True)
-        if trait.transform and own[trait.name].notna().any()
-    ]
-    traits = pd.concat([pd.DataFrame(), *(summary.entries for _, summary in summaries)])
-    traits = traits.reindex(columns=[*tables.traits, "plots"])
-    anova = pd.concat(
-        [pd.DataFrame(), *(part for _, summary in summaries for part in summary.anova)]
-    )
-    anova = anova.reindex(columns=list(tables.anova))
-    main = [trait.name for trait in assay.traits if trait.main]
-    notes += [note for trait, summary in summaries if trait.main for note in summary.notes]
-    notes += wording.variance_notes(anova[anova["trait"].isin(main)])
-    cultivars = pd.DataFrame(columns=["incomparable"])
-    if scopes:
-        cultivars = cultivar_table(
-            plants[combined], traits[traits["trial"] == ALL], doubts[0], rules, assay
-        )
-        notes += wording.cultivar_notes(cultivars, assay)
+    tables = without_unused(tables_of(assay), plants, assay, rules)
+    scopes = _scopes(plants, combined := combined_plants(plants, rules, notes))
+    cultivars, traits, anova = _statistics(scopes, rules, assay, tables, notes)
 
     if rules.scale:
         plants["percent_of_check"] = plants["percent_of_check"].mask(plants["class_withheld"])
-    shown = _shown(plants.assign(flags=plants["flags"].map(assay.joined)), tables.plants)
+    visits = shown(plants.assign(flags=plants["flags"].map(assay.joined)), tables.plants)
+    visits = visits.join(carried(roster, tables.plants))
+    areas = [trait.audpc for trait in assay.traits if trait.audpc in visits]
     return Scores(
         assay=assay,
         tables=tables,
-        plants=shown.join(_carried(roster, tables.plants)),
-        cultivars=_shown(cultivars, tables.cultivars),
-        traits=_shown(traits, tables.traits),
-        anova=_shown(anova, tables.anova),
+        plants=visits[last].reset_index(drop=True),
+        dates=(visits if dated else visits[:0]).drop(columns=areas),
+        cultivars=shown(cultivars, tables.cultivars),
+        traits=shown(traits, tables.traits),
+        anova=shown(anova, tables.anova),
         notes=list(dict.fromkeys(notes)),
         ratings=ratings,
-        plant_photos=[name if isinstance(name, str) else None for name in plants["photo"]],
-        combined=combined,
+        last_date=scopes[0].date if scopes and dated else None,
+        plant_photos=[name if isinstance(name, str) else None for name in plants["photo"][last]],
+        combined=combined[last].reset_index(drop=True),
         incomparable=cultivars["incomparable"].astype(bool),
     )

@@ -53,6 +53,8 @@ def _columns(report: "Report") -> dict[str, tuple[str, str]]:
         title = column.title + ", %" * (column.unit == "%")
         columns[ranking.trait] = title, ".0f" if column.unit == "%" else "g"
         columns.setdefault(ranking.mean_column, (f"Mean {title.lower()}", ".1f"))
+        if area := traits.get(traits[ranking.trait].audpc or ""):
+            columns[area.name] = "AUDPC", ".0f"
     names = {name: (name.capitalize(), "") for name in ("plant", "cultivar", "treatment", "plants")}
     results = {
         "gall_index": ("Index", "g"),
@@ -87,6 +89,8 @@ def show_report(report: "Report", said: Sequence[str]) -> None:
             for row in table.head(_MOST_ROWS).to_dict("records")
         ),
     )
+    if len(report.dates):
+        terminal.show("  All but the AUDPC are of the last date. The workbook has every date.")
     if len(table) > _MOST_ROWS:
         terminal.show(f"  and {len(table) - _MOST_ROWS} more in the workbook")
     failed = report.photos.dropna(subset="error").head(_MOST_FAILURES)

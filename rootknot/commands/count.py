@@ -51,11 +51,12 @@ def _plan(
         refuse_if_poorer(store, earlier, assay, options, records)
     wanted = wanted_from_sheet(assay, records, folder)
     sheet = read_sheet(options.sheet, options, wanted) if options.sheet else None
-    roster = roster_of(records, sheet, options, store, progress)
+    roster = roster_of(records, sheet, options, store, progress, assay.has_dates)
     rules = settle_rules(roster, options, scale, sheet.traits if sheet else {})
     if sheet:
         roles = ", ".join(f"{role} from '{header}'" for role, header in sheet.headers.items())
-        warn([f"Read {len(sheet.plants)} plants: {roles}.", *roster_notes(roster, assay)])
+        plants = {(plant.trial, plant.id) for plant in roster.plants}
+        warn([f"Read {len(plants)} plants: {roles}.", *roster_notes(roster, assay)])
     info = model.info
     return store, Manifest(
         assay_name=assay.name,

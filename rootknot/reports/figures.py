@@ -1,17 +1,14 @@
 """A figure for each main trait: plants as points, with means and letters on one axis."""
 
-import hashlib
 import re
-import warnings
-from collections.abc import Iterable, Iterator
-from functools import cache, partial
-from importlib.metadata import version
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from rootknot.reports.curves import curve_points, draw_curves
+from rootknot.reports.figure_files import figure_files
 from rootknot.reports.paper_table import heading
 from rootknot.reports.publishing import Output
 from rootknot.reports.report import Report
@@ -25,33 +22,6 @@ FOLDER = "figures"
 _MOST_NAMED = 60  # entries; the names of more could not be read on a page
 _LETTERS_PER_INCH = 13
 _COLOURS = ("#2F6F4F", "#B8741A", "#3566A8", "#A8435E", "#6B55A3", "#555555")
-_NO_FONT = "The figures lack some letters. Install a font that has them, such as Noto Sans CJK."
-_USUAL_FONT = "DejaVu Sans"  # matplotlib brings it
-
-
-def _fonts(text: str) -> list[str]:
-    """The usual font, then those of this computer that have the letters which it lacks."""
-    from matplotlib import font_manager
-
-    def letters_in(path: str) -> set[int]:
-        return set(font_manager.get_font(path).get_charmap())
-
-    fonts, lacking = (
-        [_USUAL_FONT],
-        set(map(ord, text)) - letters_in(font_manager.findfont(_USUAL_FONT)),
-    )
-    # matplotlib's own list is a cache, without the fonts that were installed after it was made.
-    for path in sorted(font_manager.findSystemFonts()) if lacking else ():
-        try:
-            if found := lacking & letters_in(path):
-                font_manager.fontManager.addfont(path)
-                fonts.append(font_manager.get_font(path).family_name)
-                lacking -= found
-        except (RuntimeError, OSError):  # a font that FreeType cannot scale
-            continue
-        if not lacking:
-            break
-    return fonts
 
 
 def _entries(report: Report, trait: Trait) -> pd.DataFrame:
@@ -127,41 +97,14 @@ def _figure(entries: pd.DataFrame, label: str, fonts: list[str]) -> "Figure":
     return figure
 
 
-def _printable(texts: Iterable[str]) -> list[str]:
-    return ["".join(filter(str.isprintable, text))[:40] for text in texts]
-
-
-def _outputs(entries: pd.DataFrame, label: str, stem: Path, notes: list[str]) -> Iterator[Output]:
-    @cache
-    def drawn() -> "Figure":
-        return _figure(
-            entries, label, _fonts("".join([label, *entries["group"], *entries["name"]]))
-        )
-
-    def write(form: str, file: BinaryIO) -> None:
-        from matplotlib import rc_context
-
-        # Journals ask for TrueType fonts.
-        with warnings.catch_warnings(record=True) as heard, rc_context({"pdf.fonttype": 42}):
-            warnings.simplefilter("always")
-            drawn().savefig(file, format=form, dpi=300)
-        drawn().set_layout_engine("none")  # the second format keeps the layout of the first
-        if any("missing from font" in str(warning.message) for warning in heard):
-            notes.append(_NO_FONT)
-
-    stamp = hashlib.sha256(f"{version('rootknot')} {label} {entries.to_csv()}".encode()).hexdigest()
-    for form in ("png", "pdf"):
-        yield Output(stem.with_name(f"{stem.name}.{form}"), partial(write, form), stamp)
-
-
 def figure_outputs(report: Report, notes: list[str]) -> Iterator[Output]:
-    """Gives each figure as PNG and PDF. Drawing adds to `notes` if no font has some letters."""
+    """Gives each main trait's figure, and its progress curves where there are dates."""
     stems: set[str] = set()
     for trait in report.main_traits:
+        stem = re.sub(r"\W+", "_", trait.name).strip("_").casefold()[:80]
+        stems.add(stem := f"{stem}_{len(stems)}" if stem in stems or not stem else stem)
+        folder, label = report.out / FOLDER, heading(trait)
         if len(entries := _entries(report, trait)) > 1:
-            stem = re.sub(r"\W+", "_", trait.name).strip("_").casefold()[:80]
-            stems.add(stem := f"{stem}_{len(stems)}" if stem in stems or not stem else stem)
-            names = {name: _printable(entries[name]) for name in ("group", "name")}
-            yield from _outputs(
-                entries.assign(**names), heading(trait), report.out / FOLDER / stem, notes
-            )
+            yield from figure_files(_figure, entries, label, folder / stem, notes)
+        if len(points := curve_points(report, trait)):
+            yield from figure_files(draw_curves, points, label, folder / f"{stem}_progress", notes)

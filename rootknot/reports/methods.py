@@ -49,6 +49,10 @@ def _scoring(report: Report) -> dict[str, object]:
     return sentences | {
         f"{rules.check} was the susceptible check.": rules.check
         and report.cultivars["cultivar"].nunique() > 1,
+        "Plants were scored on several dates. The area under the disease progress curve (AUDPC) "
+        "was found by the trapezoidal rule, for the plants that had all dates.": any(
+            trait.audpc in report.plants for trait in report.assay.traits
+        ),
         "Uninoculated controls were left out of the means.": rules.controls,
         f"Trials without a proven inoculation were not combined: {listed(failed)}.": failed,
         "Plants whose photographs were unreliable, or gave a lower bound under their cultivar's "
@@ -73,9 +77,7 @@ def transforms(report: Report) -> str:
 
 def _testing(report: Report) -> dict[str, object]:
     anova, traits, across = report.anova, report.traits, report.rules.compare_treatments
-    anova = anova[
-        (anova["trial"] == "all") & anova["trait"].isin([t.name for t in report.main_traits])
-    ]
+    anova = report.overall(anova[anova["trait"].isin([t.name for t in report.main_traits])])
     tested = anova if across else anova[anova["treatment"] != "all"]
     sources = list(dict.fromkeys(tested["source"][tested["source"] != "residual"]))
     if "trial" in sources:

@@ -88,9 +88,7 @@ def _body(report: Report) -> pd.DataFrame:
 
 def _footer(report: Report, treatment: str) -> list[Row]:
     """The test of the entries, and the CV, of each trait."""
-    anova = report.anova[
-        (report.anova["trial"] == "all") & (report.anova["treatment"].fillna("") == treatment)
-    ]
+    anova = report.overall(report.anova[report.anova["treatment"].fillna("") == treatment])
     source = "treatment" if report.rules.compare_treatments else "cultivar"
     tests, spreads = {"": f"P, {source}"}, {"": "CV (%)"}
     for trait in report.main_traits:
@@ -108,6 +106,7 @@ def _legend(report: Report, cells: str) -> str:
     within = f" and {several}" * (report.cultivars[several].nunique() > 1)
     sentences = {
         "Values are means ± SE of n plants.": True,
+        "All but the AUDPC are of the last date.": report.last_date,
         f"Within a column{within}, means that share a letter do not differ (Tukey–Kramer test, "
         "P < 0.05).": traits["letters"].count(),
         "*, ** and *** mark a difference from the check at P < 0.05, 0.01 and 0.001 (t tests with "

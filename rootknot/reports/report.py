@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from rootknot.analysis.columns import ALL
 from rootknot.analysis.doubts import classed_by
 from rootknot.analysis.rules import Rules
 from rootknot.analysis.scoring import Scores
@@ -25,7 +26,7 @@ class About:
 
 @dataclass(frozen=True)
 class Report(Scores):
-    """The tables of a results folder: `cultivars`, `plants`, `photos`, `traits` and `anova`."""
+    """A results folder's tables: `cultivars`, `plants`, `photos`, `traits`, `anova`, `dates`."""
 
     out: Path
     photos: pd.DataFrame
@@ -58,11 +59,10 @@ class Report(Scores):
     @property
     def statistics(self) -> pd.DataFrame:
         """The part of `anova` behind the tests in `cultivars`."""
-        anova = self.anova[self.anova["trait"].isin([trait.name for trait in self.ranked_traits])]
+        anova = self.overall(self.anova)
+        anova = anova[anova["trait"].isin([trait.name for trait in self.ranked_traits])]
         across = (anova["treatment"] == "all") & (not self.rules.compare_treatments)
-        anova = anova[(anova["trial"] == "all") & ~across].rename(
-            columns={"mean_square": "mean_sq"}
-        )
+        anova = anova[~across].rename(columns={"mean_square": "mean_sq"})
         names = [
             "treatment",
             "trait",
@@ -76,8 +76,13 @@ class Report(Scores):
         ]
         return anova[names].reset_index(drop=True)
 
+    def overall(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The rows of `traits` or `anova` that are over all trials, at their end."""
+        table = table[table["trial"] == ALL]
+        return table[table["date"].isin([ALL, self.last_date])] if self.last_date else table
+
     def by_cultivar(self, trait: Trait) -> pd.DataFrame:
         """The trait's rows over all trials, in step with the rows of `cultivars`."""
-        rows = self.traits[(self.traits["trait"] == trait.name) & (self.traits["trial"] == "all")]
+        rows = self.overall(self.traits[self.traits["trait"] == trait.name])
         entry = ["treatment", "cultivar"]
         return self.cultivars[entry].merge(rows, "left", entry)

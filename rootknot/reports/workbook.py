@@ -155,6 +155,8 @@ def write_workbook(
         write_paper_table(book.create_sheet("Table"), report)
     _cultivars(book.create_sheet("Cultivars"), report)
     _plants(book.create_sheet("Plants"), report, overlays, folder)
+    if len(report.dates):
+        _plain(book.create_sheet("Dates"), report.dates, report.tables.plants, "")
     _attention(book.create_sheet("Needs attention"), report, overlays, folder)
     _plain(
         book.create_sheet("Traits"), report.traits, report.tables.traits, "No plant has a cultivar."

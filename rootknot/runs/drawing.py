@@ -23,9 +23,8 @@ _GONE = "These photos have moved or changed, so their overlays are marked as out
 def _captions(manifest: Manifest, report: Report) -> Iterator[list[str]]:
     """For each photo: its plant, count and class, and then the flags of both."""
     assay, keys = manifest.assay, (plant.key for plant in manifest.roster.plants)
-    plants = dict(
-        zip(keys, report.plants[[assay.finding, "flags"]].to_numpy().tolist(), strict=True)
-    )
+    visits = report.dates if len(report.dates) else report.plants
+    plants = dict(zip(keys, visits[[assay.finding, "flags"]].to_numpy().tolist(), strict=True))
     for row in report.photos.to_dict("records"):
         name, count, state, flags = (row[c] for c in ("photo", assay.name, "reviewed", "flags"))
         before = row.get(f"model_{assay.name}", count)

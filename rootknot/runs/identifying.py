@@ -20,8 +20,10 @@ from rootknot.runs.manifest import PhotoRecord
 from rootknot.sheets.folders import match_by_folder
 from rootknot.sheets.headers import DESIGN_ROLES
 from rootknot.sheets.matching import match_to_sheet
+from rootknot.sheets.photo_dates import with_dates
 from rootknot.sheets.photo_names import stem
 from rootknot.sheets.roster import Clues, Roster
+from rootknot.sheets.series import with_photos_dates, with_series
 from rootknot.sheets.sheet import Sheet, Wanted
 from rootknot.stored import DamagedError
 from rootknot.stored_path import StoredPath
@@ -62,6 +64,7 @@ def wanted_from_sheet(assay: Assay, records: Sequence[PhotoRecord], out: Path) -
         results={*tables_of(assay).plants, "predicted_rating"}
         - {*DESIGN_ROLES, *(r for r, t in listed.items() if not t.derive)},
         folders=folders | {_top_folder(record, out) for record in records[:1]},
+        dates=assay.has_dates,
     )
 
 
@@ -106,6 +109,7 @@ def roster_of(
     options: TrialOptions,
     store: Store,
     progress: OnProgress,
+    dates: bool = False,
 ) -> Roster:
     by_barcode, twins = options.id_from == "barcode", _saved_twice(records, store.out, progress)
 
@@ -125,4 +129,8 @@ def roster_of(
         return load_of(record.place.locate(store.out)) if by_barcode else 0
 
     clues = list(parallel_map(clues_of, records, "Reading IDs", progress, load))
-    return match_to_sheet(sheet, clues, options) if sheet else match_by_folder(clues, options)
+    if dates:
+        clues = with_dates(clues, sheet is not None)
+        sheet = sheet and with_photos_dates(sheet, clues)
+    roster = match_to_sheet(sheet, clues, options) if sheet else match_by_folder(clues, options)
+    return with_series(roster, clues) if dates else roster

@@ -9,7 +9,7 @@ from rootknot.reports import figures, overlays
 from rootknot.results.store import FOLDER
 
 RESULTS = Path("rootknot-results")
-_TABLES = ("plants", "cultivars", "photos", "traits", "anova", *ASSAYS)
+_TABLES = ("plants", "cultivars", "photos", "traits", "anova", "dates", *ASSAYS)
 FILES = (*(f"{name}.csv" for name in _TABLES), "report.xlsx")
 
 

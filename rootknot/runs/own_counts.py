@@ -67,10 +67,9 @@ def _paired(
         }
         if any(plant.key in known or plant.id in known for plant in sheet.plants):
             plants = [
-                plant.model_copy(
-                    update={"trial": (known.get(plant.key) or known.get(plant.id) or plant).trial}
-                )
+                plant.model_copy(update={"trial": same.trial, "date": same.date})
                 for plant in sheet.plants
+                for same in [known.get(plant.key) or known.get(plant.id) or plant]
             ]
             return manifest.photos, manifest.roster.model_copy(update={"plants": plants}), rules
     records = (

@@ -26,6 +26,8 @@ def _outputs(store: Store, manifest: Manifest, report: Report) -> list[Output]:
         name: partial(write_csv, parts=[getattr(report, name)], columns=columns[name])
         for name in ("plants", "cultivars", "photos", "traits", "anova")
     }
+    if manifest.assay.has_dates:  # even without any, or an earlier run's would stay
+        tables["dates"] = partial(write_csv, parts=[report.dates], columns=columns["plants"])
     tables[manifest.assay.name] = partial(
         write_csv, parts=box_tables(store, manifest), columns=columns["boxes"]
     )

@@ -29,7 +29,9 @@ class Measured(NamedTuple):
 
 
 def measure(photo: ReviewedResult | None, assay: Assay) -> Measured | None:
-    return photo and Measured(assay.values_of(photo), assay.flags_of(photo), photo.state)
+    if photo is None:
+        return None
+    return Measured(assay.values_of(photo), assay.flags_of(photo), photo.state)
 
 
 def photo_table(
@@ -39,7 +41,10 @@ def photo_table(
     excluded = {record.name for record, photo in photos if photo and photo.state == "excluded"}
     digests = {record.name: record.digest for record, _ in photos}
     matches = after_exclusions(roster.matches, digests, excluded) if excluded else roster.matches
-    plants = {plant.key: {"plant": plant.id, "trial": plant.trial} for plant in roster.plants}
+    plants = {
+        plant.key: {"plant": plant.id, "trial": plant.trial, "date": plant.date}
+        for plant in roster.plants
+    }
 
     def row(record: PhotoRecord, photo: Measured | None) -> dict[str, Any]:
         match = matches[record.name]

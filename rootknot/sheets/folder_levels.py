@@ -1,14 +1,14 @@
 """What the folders above a photo stand for: a cultivar, block, trial, treatment or control."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from rootknot.errors import abbreviate
 from rootknot.options import TrialOptions
 from rootknot.sheets import words
-from rootknot.sheets.roster import Match, Plant, Roster
+from rootknot.sheets.roster import Clues, Plant, Roster
 
 
 @dataclass
@@ -72,11 +72,13 @@ def _splits(plants: Collection[Plant], level_of: dict[str, object]) -> bool:
     return all(any(len(own) > 1 for own in found.values()) for found in (in_group, in_block))
 
 
-def with_folder_design(roster: Roster, options: TrialOptions) -> Roster:
+def with_folder_design(roster: Roster, photos: Sequence[Clues], options: TrialOptions) -> Roster:
     """Adds to a sheet's plants what only their photos' folders say: controls, and trials."""
-    levels = levels_of(roster.matches, options)
+    levels = levels_of([photo.undated for photo in photos], options)
     of_plant = {
-        m.plant: levels[PurePosixPath(p).parent] for p, m in roster.matches.items() if m.plant
+        key: levels[PurePosixPath(photo.undated).parent]
+        for photo in photos
+        if (key := roster.matches[photo.name].plant)
     }
     apart = {key for key, own in of_plant.items() if own.control}
     mixed = {p.treatment for p in roster.plants if p.key in of_plant and p.key not in apart}
@@ -104,15 +106,5 @@ def with_folder_design(roster: Roster, options: TrialOptions) -> Roster:
             f"The photos of a cultivar lie in different folders: {abbreviate(folders)}. They are "
             "averaged. If those are treatments or trials, give the sheet a column that says so.",
         ]
-    changed = {
-        "plants": plants,
-        "matches": {
-            p: Match(plant=keys.get(m.plant or ""), flags=m.flags)
-            for p, m in roster.matches.items()
-        },
-        "controls": sorted(controls),
-        "incomplete": [keys[key] for key in roster.incomplete],
-        "near_misses": [keys[key] for key in roster.near_misses if key],
-        "notes": notes,
-    }
-    return roster.model_copy(update=changed)
+    changed = {"controls": sorted(controls), "notes": notes}
+    return roster.with_plants(plants).model_copy(update=changed)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from rootknot.errors import RootknotError, abbreviate
@@ -70,16 +71,19 @@ def _plant_ids(photos: Sequence[Clues], options: TrialOptions, notes: list[str])
 
 def match_by_folder(photos: Sequence[Clues], options: TrialOptions) -> Roster:
     notes: list[str] = []
-    levels = levels_of([photo.name for photo in photos], options)
+    levels = levels_of([photo.undated for photo in photos], options)
     named = {folder: own.names[-1] for folder, own in levels.items() if own.names}
     for folder, name in one_spelling(named, "cultivar", options.distinct, notes).items():
         levels[folder].names[-1] = name
     _refuse_unread_levels(levels, notes)
     plants: dict[str, Plant] = {}
-    matches, path_ids = {}, _plant_ids([p for p in photos if not p.barcodes], options, notes)
+    matches, by_date = {}, defaultdict(list)
+    for photo in (photo for photo in photos if not photo.barcodes):
+        by_date[photo.date_folder].append(replace(photo, name=photo.undated))
+    path_ids = {date: _plant_ids(own, options, notes) for date, own in by_date.items()}
     for photo in photos:
-        first, *others = photo.barcodes or [path_ids[photo.name]]
-        own = levels[PurePosixPath(photo.name).parent]
+        first, *others = photo.barcodes or [path_ids[photo.date_folder][photo.undated]]
+        own = levels[PurePosixPath(photo.undated).parent]
         plant = Plant(
             id=first,
             trial=own.trial,

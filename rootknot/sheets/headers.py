@@ -25,6 +25,9 @@ USUAL = {
     "treatment": f"treatment, treatments, treatment name, trt, 处理, "
     f"{INOCULATION}, {PRODUCT}, {DOSE}",
     "trial": "trial, trial no, year, season, run, experiment, exp, 试验, 年份, 季节",
+    "date": "date, scoring date, date scored, assessment date, evaluation date, rating date, "
+    "observation date, dai, dpi, days after inoculation, days post inoculation, "
+    "day, week, 日期, 调查日期",
     "photo": "photo, photos, photo file, photo name, photo no, image, images, image name, picture, "
     "file, file name, 照片, 图片",
     "ignore": "",
@@ -49,7 +52,7 @@ DESIGN_ROLES = ("plant", "cultivar", "block", "treatment", "trial", "photo", "ig
 COMBINED_ROLES = ("treatment", "trial", "ignore")  # every column that fits plays the role
 _GRAMS = re.compile(r"[\s_(\[（]+(g|grams?)[)\]）]?$")
 _ANY_ENDING = re.compile(r"(?<=\S)(\s*[(\[（].*|[\s_]+(no\.?|number|id|code|name|status))$")
-_IN_ANY_UNIT = ("treatment", "trial", "inoculum")
+_IN_ANY_UNIT = ("treatment", "trial", "inoculum", "date")
 
 
 def plain(header: str, any_unit: bool = False) -> str:

@@ -31,6 +31,8 @@ class _KnownPlants:
             self._folded[plant.id.casefold()].add(plant.key)
             self._in_parts.setdefault(_parts(plant.id), set()).add(plant.key)
         self._trial_of = {plant.key: plant.trial for plant in plants}
+        self._date_of = {plant.key: plant.date for plant in plants}
+        self._dates = set(self._date_of.values()) - {None}
         trials = {plant.trial for plant in plants if plant.trial}
         self._trials_in = cache(lambda folders: trials_named(folders, trials))
 
@@ -53,7 +55,9 @@ class _KnownPlants:
         return next((self._in_parts[start] for start in starts if start in self._in_parts), set())
 
     def in_its_trial(self, photo: Clues, keys: set[str], among_photos: bool = False) -> set[str]:
-        """Those of the plants that belong to the trial whose folder the photo is in."""
+        """Those of the plants that belong to the trial, and the date, of the photo's folder."""
+        if photo.date and self._dates and (len(keys) > 1 or among_photos or photo.date_folder):
+            keys = {key for key in keys if self._date_of.get(key) in (photo.date, None)}
         folders = PurePosixPath(photo.name).parent.parts
         # A folder such as '2' or '2026-01-10' may choose between plants, but not rule one out.
         trials = self._trials_in(tuple(filter(names_a_trial, folders)))
@@ -62,6 +66,13 @@ class _KnownPlants:
         return {key for key in keys if not trials or self._trial_of.get(key) in {*trials, None}}
 
     def refuse_if_repeated(self, photo: str, keys: set[str]) -> None:
+        dates = sorted({date for key in keys if (date := self._date_of.get(key))})
+        if len(dates) > 1 and any(keys <= own for own in self._exact.values()):
+            raise RootknotError(
+                f"{photo} could be of {abbreviate(sorted(keys))}. Put each date's photos in a "
+                f"folder that is named after it ({abbreviate(dates)}), or list them in the "
+                "sheet's 'photo' column."
+            )
         trials = sorted({str(self._trial_of[key]) for key in keys if key})
         if len(trials) > 1 and keys in self._exact.values():
             raise RootknotError(
@@ -142,4 +153,4 @@ def match_to_sheet(sheet: Sheet, photos: Sequence[Clues], options: TrialOptions)
         near_misses=sorted(near_misses),
         notes=sheet.notes,
     )
-    return with_folder_design(roster, options)
+    return with_folder_design(roster, photos, options)

@@ -17,6 +17,7 @@ _TWIN_FLAGS = ("identical_photo", "copy")
 class Plant(Record):
     id: str
     trial: str | None = None
+    date: str | None = None  # where it is scored on several
     cultivar: str | None = None
     block: str | None = None
     treatment: str | None = None
@@ -28,8 +29,9 @@ class Plant(Record):
 
     @property
     def key(self) -> str:
-        """Names the plant among those of all trials, whose IDs may repeat."""
-        return f"{self.id} ({self.trial})" if self.trial else self.id
+        """Names the plant among those of all trials and dates, whose IDs may repeat."""
+        when = ", ".join(filter(None, [self.trial, self.date]))
+        return f"{self.id} ({when})" if when else self.id
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,13 @@ class Clues:
     exif_id: str | None = None
     barcodes: Sequence[str] | None = None  # None if they were not looked for
     top_folder: str = ""  # the one that `name` starts below
+    date: str | None = None
+    date_folder: str | None = None  # the one that gave `date`, where its name did not
+
+    @property
+    def undated(self) -> str:
+        """Its name without the folder of its date."""
+        return "/".join(part for part in self.name.split("/") if part != self.date_folder)
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -62,6 +71,21 @@ class Roster(Record):
     incomplete: list[str] = []  # plants that lack a photo that the sheet lists
     near_misses: list[str] = []  # plants that a photo without a plant may be a piece of
     notes: list[str] = []
+
+    def with_plants(self, plants: list[Plant]) -> "Roster":
+        """Replaces each plant by the one in its place, which may have another key."""
+        keys = {old.key: new.key for old, new in zip(self.plants, plants, strict=True)}
+        matches = {
+            photo: match.model_copy(update={"plant": keys.get(match.plant or "")})
+            for photo, match in self.matches.items()
+        }
+        changes = {
+            "plants": plants,
+            "matches": matches,
+            "incomplete": [keys[key] for key in self.incomplete],
+            "near_misses": [keys[key] for key in self.near_misses if key],
+        }
+        return self.model_copy(update=changes)
 
     def photos_of_plants(self) -> dict[str, list[str]]:
         """Each photographed plant's photos, without copies."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from rootknot.errors import RootknotError
 from rootknot.options import TrialOptions
 from rootknot.sheets import values
+from rootknot.sheets.dates import DateError, read_dates
 from rootknot.sheets.design_columns import settle_design_columns
 from rootknot.sheets.headers import plain
 from rootknot.sheets.photo_names import stem
@@ -25,6 +26,7 @@ class Wanted:
     own_counts: Sequence[str] = ()  # roles of counts by hand, to compare a model with
     results: Collection[str] = ()  # columns that rootknot computes, and so does not read back
     folders: Collection[str] = ()  # of the photos, which may name worksheets as trials
+    dates: bool = False  # whether a plant may be scored on several
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,26 @@ def _trials(table: Table, options: TrialOptions, even_one: bool) -> dict[int, st
     if not varied:
         table.roles.pop("trial", None)
     return {row: " ".join(levels[row] for levels in varied) for row in table.rows if varied}
+
+
+def _dates(table: Table, trials: dict[int, str]) -> dict[int, str]:
+    """Each row's date, if a trial has several. A lone one may be that of sowing."""
+    column = table.column("date")
+    texts = table.texts(column)
+    written = {(trials.get(row), text) for row, text in texts.items() if text}
+    if len(written) == len({trial for trial, _ in written}):
+        table.roles.pop("date", None)
+        return {}
+    unit = re.search("week|day|dai|dpi", table.headers[column].casefold())
+    try:
+        labels = read_dates(
+            list(dict.fromkeys(values.names(table, column, "date").values())),
+            unit[0] if unit else "",
+        )
+    except DateError as error:
+        row = next(row for row, text in texts.items() if text == error.text)
+        raise table.error(row, column, str(error)) from error
+    return {row: labels[text] for row, text in texts.items()}
 
 
 def _merged(table: Table, plants: dict[int, Plant]) -> list[Plant]:
@@ -96,6 +118,7 @@ def read_rows(
         if trial
         else _trials(table, options, bool(wanted.own_counts))
     )
+    dates = _dates(table, trials)
     cultivars, blocks = (
         spelled_alike(table, table.column(role), role, options, gaps)
         for role in ("cultivar", "block")
@@ -119,6 +142,7 @@ def read_rows(
         plants[row] = Plant(
             id=ids[row],
             trial=trials.get(row),
+            date=dates.get(row),
             cultivar=cultivars.get(row),
             block=blocks.get(row),
             treatment=treatments.of_row.get(row),

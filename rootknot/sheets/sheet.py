@@ -16,7 +16,7 @@ __all__ = ["Sheet", "Wanted", "read_sheet"]
 
 def read_sheet(path: Path, options: TrialOptions, wanted: Wanted) -> Sheet:
     rated = {"rating": options.rating} if options.rating else {}
-    roles = [*DESIGN_ROLES, *wanted.numbers, *wanted.own_counts, *rated]
+    roles = [*DESIGN_ROLES, *["date"] * wanted.dates, *wanted.numbers, *wanted.own_counts, *rated]
     roles_in = RoleFinder(roles, {**options.columns, **rated})
     asked = [*options.traits, *(header for own in roles_in.named.values() for header in own)]
     tables = find_tables(path, read_grids(path, options.encoding), roles_in)

@@ -31,4 +31,12 @@ def sheet_trait(name: str, header: str, key: str, values: Sequence[float]) -> Tr
     else:
         transform = LOG if least >= 0 and most + 1 > _WIDE_RANGE * (least + 1) else UNTRANSFORMED
     column = Column(header, "From the sheet", "", 4)
-    return Trait(name, column, in_sheet=key, of_photos=False, transform=transform, main=True)
+    return Trait(
+        name,
+        column,
+        in_sheet=key,
+        of_photos=False,
+        transform=transform,
+        main=True,
+        audpc=f"{name}_audpc",
+    )

@@ -42,6 +42,7 @@ def _incidence(name: str) -> Trait:
         transform=ANGULAR,
         of_disease=True,
         main=True,
+        audpc=f"{name}_audpc",
     )
 
 

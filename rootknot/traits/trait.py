@@ -66,3 +66,4 @@ class Trait:
     cultivar_total: bool = False  # a cultivar shows its plants' sum
     optional: bool = False  # it has a column only in trials that have a value of it
     main: bool = False  # it gets a figure, and a column in the table for the paper
+    audpc: str | None = None  # names the area under its curve, where there are several dates
