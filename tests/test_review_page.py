@@ -152,6 +152,21 @@ def test_an_excluded_photo_stays_excluded(tab):
     assert by("out/photos.csv", "plant")["A2"]["reviewed"] == row_of("A2.png")["state"] == ""
 
 
+def test_only_a_photo_that_she_sees_with_its_boxes_is_confirmed(tab):
+    tab["#search"].press_sequentially("poinsett mi")
+    tab.press("Enter")
+    tab.press("Enter")
+    tab.opens("C1.png")
+    tab.press("h")
+    tab.page.wait_for_timeout(550)
+    tab.press("Enter")
+    expect(tab["#hide"]).to_have_attribute("aria-pressed", "false")
+    tab.press("a")
+    tab.press("x")
+    tab.page.get_by_role("button", name="Cancel").dblclick(delay=40)  # the second hits the photo
+    expect(tab["#undo"]).to_be_disabled()
+
+
 def test_a_region_can_be_confirmed(tab):
     tab.press("r")
     tab.drag(50, 50, 400, 300)
@@ -218,12 +233,17 @@ def test_every_reason_for_a_missing_class_is_told(browser, server):
 
 def test_another_tab_follows(browser, server, tab):
     second = Tab(browser, server, PHOTO)
+    for name in ("B1", "A1"):
+        tab["#photos"].get_by_text(name, exact=True).click()
+        tab.opens(f"{name}.png")
+        if name == "B1":
+            tab.press("Enter")
     for own, box in ((tab, 0), (second, 1)):
         own.press("d")
         own.click(tab.boxes[box])
         for each in (tab, second):
             each.shows(-1 - box)
-    expect(tab["#undo"]).to_be_disabled()  # it would undo the other tab's edit
+    expect(tab["#undo"]).to_be_disabled()  # it would undo the other tab's edit, or skip a step
     second.page.route("**/api/status", lambda route: None)  # it hears of no change
     second.page.wait_for_event("request", lambda request: "status" in request.url)
     tab.click(tab.boxes[2])
@@ -231,6 +251,18 @@ def test_another_tab_follows(browser, server, tab):
     second.click(tab.boxes[3])
     expect(second["#problem"]).to_contain_text("another tab")
     second.shows(-3)
+
+
+def test_a_photo_that_leaves_the_trial_leaves_the_page(tab):
+    tab.press("d")
+    tab.click(tab.boxes[0])
+    tab.shows(-1)
+    expect(tab["#reports"]).to_have_text("The workbook is up to date.")
+    Path("photos", PHOTO).unlink()
+    score("--replace", sheet=SHEET)
+    expect(tab["#name"]).not_to_have_text(PHOTO)
+    expect(tab["#count"]).to_contain_text("model")
+    expect(tab["#undo"]).to_be_disabled()
 
 
 def test_edits_outlive_a_killed_server(tab, server, serve):
@@ -287,7 +319,9 @@ def test_the_selected_leaf_gets_the_class(plant, serve, browser):
     tab.click(tab.boxes[0])
     tab.click(tab.boxes[1], click_count=2)
     tab.page.mouse.move(*tab.middle(tab.boxes[2]))
-    tab.press("3")
+    tab.press("1")
+    tab.press("3")  # the first was a wrong key
+    tab.click(tab.boxes[2])
     tab.shows(0)
     classes = {box["xyxy"]: box["class_id"] for box in tab.saved()["boxes"]}
     assert [classes[box] for box in tab.boxes] == [3, 2, 1]

@@ -87,7 +87,8 @@ def test_a_page_is_answered_accepted_and_undone(plant, serve, browser):
     tiles = tab["#crops li"]
     expect(tiles).to_have_count(4)
     expect(tiles.first).to_have_attribute("data-answer", "true")
-    tab.press("n")
+    for key in "yzn":  # undo goes back to the crop
+        tab.press(key)
     tiles.nth(1).get_by_role("button", name="Gall", exact=True).dblclick()
     tab.press("?")
     expect(tab["#open"]).to_contain_text("0 plants")
@@ -98,7 +99,9 @@ def test_a_page_is_answered_accepted_and_undone(plant, serve, browser):
     canvas = tab["#view"].bounding_box()
     tab.page.mouse.click(canvas["x"] + canvas["width"] / 2, canvas["y"] + canvas["height"] / 2)
     expect(tab["#remove-selected"]).to_be_visible()  # it is the box in the middle
-    tab["#to-grid"].click()
+    tab.press("Enter")  # which confirms nothing here
+    expect(tiles.first).to_be_visible()
+    tab.page.wait_for_timeout(550)
     expect(tiles.nth(2)).to_have_attribute("data-answer", "null")
     tab.press("Enter")
     expect(tab["#no-crops"]).to_contain_text("No uncertain gall is left")

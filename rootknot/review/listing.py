@@ -28,7 +28,8 @@ def _blinded(row: dict[str, Any]) -> dict[str, Any]:
     """Without the class too: a plant that lacks one for no stated reason is a control."""
     hidden = dict.fromkeys(("plant", "cultivar", "treatment", "grade"))
     flags = [flag for flag in row["flags"] if flag not in _TELLING]
-    return row | hidden | {"name": f"Photo {row['id'][:5]}", "flags": flags}
+    digest, dash, copy = row["id"].partition("-")
+    return row | hidden | {"name": f"Photo {digest[:6]}{dash}{copy}", "flags": flags}
 
 
 def listing(standing: Standing, blind: bool) -> dict[str, Any]:
@@ -60,6 +61,8 @@ def listing(standing: Standing, blind: bool) -> dict[str, Any]:
             "state": photo["reviewed"],
             "flags": split(assay.joined([*split(photo["flags"]), *plant.get("flags", ())])),
         }
+        if photo["reviewed"] == "excluded" and "copy" in row["flags"]:  # another stands in for it
+            row["flags"].remove("copy")
         rows.append(_blinded(row) if blind else row)
     # By content within each group: the order of names would give cultivars away.
     rows.sort(

@@ -23,5 +23,5 @@ UNFAMILIAR = Flag(
     heading="Photos that the model is unsure of, to be reviewed",
     until_confirmed=True,
     title="model unsure",
-    advice="In review, judge its uncertain galls or confirm it. If it is common, teach the model.",
+    advice="Review it until the flag goes. If many photos have it, teach the model.",
 )

@@ -5,8 +5,8 @@ import { accepted, rejected, undecided, verdict } from "./edits.js";
 import { listed } from "./filtering.js";
 import { same } from "./geometry.js";
 import { commit } from "./history.js";
-import { nextPage, step } from "./navigation.js";
-import { shownPhoto, state, update } from "./state.js";
+import { nextPage, openGrid, openPhoto, step } from "./navigation.js";
+import { currentPhoto, shownPhoto, state, update } from "./state.js";
 import { sync } from "./syncing.js";
 
 export const DOUBLE_MS = 500; // the longest double click, by Windows' default
@@ -27,6 +27,8 @@ export function edit(change) {
 export function confirm() {
   const photo = shownPhoto();
   if (!photo || isEcho()) return;
+  if (state.focus) return openGrid(); // she has seen only a corner of it
+  if (state.boxesHidden) return toggleBoxes();
   const { confirmed, excluded } = photo.edits;
   if (!confirmed && !excluded) edit((edits) => ({ ...edits, confirmed: true }));
   step(1);
@@ -34,18 +36,22 @@ export function confirm() {
 
 export const unconfirm = () => edit((edits) => ({ ...edits, confirmed: false }));
 
-export const askToExclude = () => shownPhoto()?.edits.excluded === null && update({ excluding: true });
+export const askToExclude = () => currentPhoto()?.edits.excluded === null && update({ excluding: true });
 
-export const exclude = (excluded) => edit((edits) => ({ ...edits, excluded }));
+/** Needs no image, so that a photo whose file is gone can be excluded too. */
+export function exclude(excluded) {
+  const photo = currentPhoto();
+  if (photo) commit([[photo, { ...photo.edits, excluded }]]);
+}
 
 export function removeSelected() {
   const { selected } = state;
-  if (shownPhoto()?.edits.boxes.includes(selected)) edit((edits) => rejected(edits, selected));
+  if (selected) edit((edits) => rejected(edits, selected));
 }
 
 export function acceptSelected() {
   const { selected } = state;
-  if (selected && !shownPhoto()?.edits.boxes.includes(selected)) edit((edits) => accepted(edits, selected));
+  if (selected && !selected.mine) edit((edits) => accepted(edits, selected));
 }
 
 /** Gives the selected box a class, or else the next one that is clicked. */
@@ -53,12 +59,16 @@ export function chooseClass(class_id) {
   const { selected, chosenClass } = state;
   if (!selected) return update({ chosenClass: chosenClass === class_id ? null : class_id });
   edit((edits) => accepted(edits, { ...selected, class_id }));
-  update({ chosenClass: null });
+  // Whoever chose the class first goes on so. Else the box stays selected, to mend a wrong key.
+  update({ chosenClass: null, selected: chosenClass === null ? shownPhoto()?.edits.boxes.at(-1) : null });
 }
 
-export const chooseTool = (tool) => update({ tool: tool === state.tool ? "select" : tool, selected: null });
+export const chooseTool = (tool) => update({ tool: tool === state.tool ? "select" : tool, selected: null, boxesHidden: false });
 
-export const cancel = () => update({ tool: "select", selected: null, chosenClass: null });
+export function cancel() {
+  if (state.focus && state.tool === "select") openGrid();
+  update({ tool: "select", selected: null, chosenClass: null });
+}
 
 export const toggleBoxes = () => update({ boxesHidden: !state.boxesHidden, selected: null });
 
@@ -66,6 +76,8 @@ export function setFilter(changes) {
   update({ filter: { ...state.filter, ...changes } });
   update({ order: listed() });
 }
+
+export const openFirstFound = () => state.order.length && !isEcho() && openPhoto(state.order[0]);
 
 export async function setBlind(blind) {
   await ask("blind", { blind }).catch((error) => update({ problem: { message: error.message } }));
@@ -87,11 +99,13 @@ export function answer(index, isGall) {
   const question = state.page?.[index];
   if (!question?.crop || !isAsked(question)) return;
   const [photo, { box, counted }] = [state.photos.get(question.id), question];
-  update({ cursor: Math.min(index + 1, state.page.length - 1) });
-  if (isGall === (isSkipped(question) ? null : verdict(photo.edits, box))) return;
-  const others = state.skipped.filter((other) => !isSame(other, question));
-  if (isGall === null) commit([[photo, undecided(photo.edits, box, counted)]], [...others, question]);
-  else commit([[photo, (isGall ? accepted : rejected)(photo.edits, box)]], others);
+  update({ cursor: index }); // where undo brings it back to
+  if (isGall !== (isSkipped(question) ? null : verdict(photo.edits, box))) {
+    const others = state.skipped.filter((other) => !isSame(other, question));
+    if (isGall === null) commit([[photo, undecided(photo.edits, box, counted)]], [...others, question]);
+    else commit([[photo, (isGall ? accepted : rejected)(photo.edits, box)]], others);
+  }
+  update({ cursor: index + 1 }); // past the last crop, one key too many changes nothing
 }
 
 /** Takes every crop of the page as it is shown. */

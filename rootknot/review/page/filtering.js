@@ -17,11 +17,11 @@ const byName = (a, b) => byText("plant")(a, b) || byText("name")(a, b);
 const byCount = (sign) => (a, b) => (a.count === null) - (b.count === null) || sign * (a.count - b.count);
 
 export const SORTS = {
-  attention: { title: "Doubtful first", compare: () => 0 }, // as the server lists them
+  attention: { title: "To do first", compare: () => 0 }, // as the server lists them
   plant: { title: "By plant", compare: byName, names: true },
   cultivar: { title: "By cultivar", compare: (a, b) => byText("cultivar")(a, b) || byName(a, b), names: true },
-  fewest: { title: "Lowest count first", compare: byCount(1) },
-  most: { title: "Highest count first", compare: byCount(-1) },
+  fewest: { title: "Lowest count", compare: byCount(1) },
+  most: { title: "Highest count", compare: byCount(-1) },
 };
 
 const folded = (text) => text.normalize("NFKC").toLowerCase();

@@ -12,11 +12,11 @@ function take(step, side) {
 
 /** Gives photos new edits, as one step. `edited` holds pairs of a photo and its edits. */
 export function commit(edited, skipped = state.skipped) {
-  const { view, currentId, page } = state;
+  const { view, currentId, focus, page, cursor } = state;
   const step = {
     changes: [...edited].map(([{ id, edits }, after]) => ({ id, before: edits, after })),
     skipped: { before: state.skipped, after: skipped },
-    place: { view, currentId, page },
+    place: { view, currentId, focus, page, cursor },
   };
   update({ undo: [...state.undo, step], redo: [] });
   take(step, "after");
@@ -28,9 +28,9 @@ function travel(from, to, side) {
   if (!step) return;
   update({ [from]: state[from].slice(0, -1), [to]: [...state[to], step] });
   take(step, side);
-  const { view, currentId, page } = step.place;
-  if (view === "grid") update({ view, page, cursor: Math.min(state.cursor, page.length - 1) });
-  else if (state.view !== view || state.currentId !== currentId) openPhoto(currentId);
+  const { view, currentId, focus, page, cursor } = step.place;
+  if (view === "grid") update({ view, page, cursor });
+  else if (state.view !== view || state.currentId !== currentId) openPhoto(currentId, focus);
 }
 
 export const undo = () => travel("undo", "redo", "before");

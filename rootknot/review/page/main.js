@@ -1,7 +1,7 @@
 // Starts the page.
 
 import { bindCommands } from "./commands.js";
-import { openPhoto } from "./navigation.js";
+import { keepValid } from "./navigation.js";
 import { attachPointer } from "./pointer.js";
 import { isUnsaved, state, watch } from "./state.js";
 import { keepInSync, sync } from "./syncing.js";
@@ -14,13 +14,8 @@ import { camera, drawPhoto } from "./views/photo.js";
 import { drawStatus } from "./views/status.js";
 import { drawTools } from "./views/tools.js";
 
-function openFirst() {
-  const wanted = location.hash.slice(1);
-  if (!state.currentId) openPhoto(state.rows.has(wanted) ? wanted : state.order[0]);
-}
-
 watch(drawStatus);
-for (const view of [openFirst, drawFilters, drawList, drawTools, drawDetails, drawPhoto, drawGrid, drawExclusion]) {
+for (const view of [keepValid, drawFilters, drawList, drawTools, drawDetails, drawPhoto, drawGrid, drawExclusion]) {
   watch(() => state.trial && view());
 }
 bindCommands();

@@ -51,7 +51,11 @@ export function attachPointer(camera) {
   const { canvas } = camera;
   const fingers = new Map();
   let drag = null;
-  let lastClick = { at: [0, 0], time: -Infinity };
+  let lastClick = { at: [0, 0], time: -Infinity }; // anywhere: a button may vanish from over the photo
+  const onScreen = (event) => [event.clientX, event.clientY];
+  addEventListener("pointerup", (event) => {
+    if (event.target !== canvas || !drag?.moved) lastClick = { at: onScreen(event), time: event.timeStamp };
+  });
 
   const place = (event) => [event.offsetX, event.offsetY];
 
@@ -110,8 +114,7 @@ export function attachPointer(camera) {
       if (thinnest > SLIP / 2) finishSketch(drag, sketch);
       return;
     }
-    const double = event.timeStamp - lastClick.time < DOUBLE_MS && distance(lastClick.at, drag.first) <= SLIP / 2;
-    lastClick = { at: drag.first, time: event.timeStamp };
+    const double = event.timeStamp - lastClick.time < DOUBLE_MS && distance(lastClick.at, onScreen(event)) <= SLIP / 2;
     if (!double) click(photo, drag.point, SLIP / camera.zoom);
   }
 

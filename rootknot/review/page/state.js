@@ -12,7 +12,7 @@ export const state = {
   view: "photos", // or "grid"
   currentId: null,
   image: null, // of the current photo, once it can be edited
-  focus: null, // the rectangle that the photo was opened at
+  focus: null, // a crop's box, while the photo is open only to judge that
   selected: null, // a box
   tool: "select", // or "add", "remove", "region"
   chosenClass: null, // for the next box that is clicked or drawn
@@ -49,7 +49,9 @@ export function update(changes = {}) {
   });
 }
 
+export const currentPhoto = () => (state.view === "photos" ? state.photos.get(state.currentId) : undefined);
+
 /** The photo that is on screen and can be edited, if any. */
-export const shownPhoto = () => (state.view === "photos" && state.image ? state.photos.get(state.currentId) : undefined);
+export const shownPhoto = () => (state.image ? currentPhoto() : undefined);
 
 export const isUnsaved = (photo) => photo.edits !== photo.savedEdits;

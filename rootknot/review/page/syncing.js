@@ -7,21 +7,28 @@ import { NO_FILTER, isUnsaved, state, update } from "./state.js";
 const POLL_MS = 1000;
 const STALE = [404, 409];
 
+/** Ends the history at a photo that has changed elsewhere: undo must neither skip nor overwrite. */
+function forget(id) {
+  const since = (steps) => steps.slice(steps.findLastIndex((step) => step.changes.some((c) => c.id === id)) + 1);
+  update({ undo: since(state.undo), redo: since(state.redo) });
+  if (id === state.currentId) update({ selected: null });
+}
+
+const essence = ({ key, edits: { boxes, removed, regions, confirmed, excluded } }) =>
+  JSON.stringify([key, boxes.map((box) => [box.xyxy, box.class_id, box.mine]), removed, regions, confirmed, excluded]);
+
 /** Fetches a photo's boxes. Edits that wait to be saved stay, unless they are `refused`. */
 export async function load(id, refused = false) {
   const before = state.photos.get(id)?.revision;
   const fresh = await ask(`photos/${id}`);
   const known = state.photos.get(id);
   if (known && !refused && (isUnsaved(known) || known.revision !== before)) return;
-  if (known?.revision === fresh.revision && known.key === fresh.key && !refused) {
-    known.diseased = fresh.diseased;
+  if (known && !refused && essence(known) === essence(fresh)) {
+    Object.assign(known, { revision: fresh.revision, diseased: fresh.diseased });
     return update();
   }
   state.photos.set(id, { ...fresh, id, savedEdits: fresh.edits });
-  // To undo an older edit would undo the other tab's work too.
-  const unaffected = (step) => !step.changes.some((change) => change.id === id);
-  update({ undo: state.undo.filter(unaffected), redo: state.redo.filter(unaffected) });
-  if (id === state.currentId) update({ selected: null });
+  forget(id);
 }
 
 async function send(photo) {
@@ -36,7 +43,9 @@ async function send(photo) {
     photo.error = error.message;
     if (!STALE.includes(error.status)) return;
     await load(photo.id, true).catch(() => state.photos.delete(photo.id));
-    update({ problem: { message: `${error.message} Your last edit was not saved: check it again.` } });
+    forget(photo.id);
+    const name = state.rows.get(photo.id)?.name ?? "it";
+    update({ problem: { message: `${error.message} Your latest edits to ${name} were not saved: check it again.` } });
   }
 }
 
@@ -56,6 +65,7 @@ async function loadList() {
   const sameRows = alike && rows.size === state.rows.size && trial.photos.every(({ id }) => state.rows.has(id));
   update({ trial, rows, filter: alike ? state.filter : NO_FILTER });
   if (!sameRows) update({ order: listed() });
+  for (const { id } of state.photos.values()) if (!rows.has(id)) forget(id);
   const outdated = ({ id, key, revision }) =>
     rows.get(id)?.opens && (id === state.currentId || key !== trial.key || revision !== rows.get(id).revision);
   await Promise.all([...state.photos.values()].filter(outdated).map(({ id }) => load(id)));
@@ -67,6 +77,7 @@ async function exchange() {
     const { version, reports_current, notes } = await ask("status");
     if (version !== state.trial?.version) await loadList();
     const progress = reports_current ? "The workbook is up to date." : "Updating the workbook…";
+    if (state.offline) state.problem?.retry?.();
     update({ offline: null, reports: notes.join(" ") || progress });
   } catch (error) {
     update({ offline: error.message, reports: "" });

@@ -1,7 +1,7 @@
 // Beside the photo: its plant, count and class, and every reason for doubt with what to do.
 
 import { $, element, fill, words } from "../dom.js";
-import { shownPhoto, state } from "../state.js";
+import { currentPhoto, shownPhoto, state } from "../state.js";
 
 const OPEN = {
   title: "class open",
@@ -31,7 +31,8 @@ function factsOf(row) {
 
 function reasonsOf(row, photo) {
   const reasons = row.flags.filter((flag) => flag !== "excluded").map((flag) => state.trial.flags[flag]);
-  const excluded = photo?.edits.excluded && { ...state.trial.flags.excluded, meaning: photo.edits.excluded };
+  const typed = state.trial.blind ? {} : { meaning: photo?.edits.excluded }; // she may have named the plant
+  const excluded = photo?.edits.excluded && { ...state.trial.flags.excluded, ...typed };
   return [excluded, ...reasons, row.open && OPEN].filter(Boolean);
 }
 
@@ -53,5 +54,5 @@ export function drawDetails() {
   fill($("facts"), row ? factsOf(row) : [], (facts) =>
     facts.flatMap(([title, value]) => [element("dt", {}, title), element("dd", {}, value)]),
   );
-  fill($("flags"), row ? reasonsOf(row, photo) : [], (reasons) => reasons.map(reason));
+  fill($("flags"), row ? reasonsOf(row, currentPhoto()) : [], (reasons) => reasons.map(reason));
 }

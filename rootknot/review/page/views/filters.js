@@ -1,6 +1,6 @@
 // Search, filters and sorting, above the list.
 
-import { setBlind, setFilter } from "../actions.js";
+import { openFirstFound, setBlind, setFilter } from "../actions.js";
 import { $, fill, words } from "../dom.js";
 import { NO_CLASS, SORTS, STATES } from "../filtering.js";
 import { state } from "../state.js";
@@ -8,7 +8,11 @@ import { state } from "../state.js";
 const CHOICES = ["flag", "grade", "state", "sort"];
 
 $("search").oninput = () => setFilter({ search: $("search").value });
-$("search").addEventListener("keydown", (event) => event.key === "Enter" && $("search").blur());
+$("search").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  $("search").blur();
+  openFirstFound();
+});
 $("blind").onchange = () => setBlind($("blind").checked);
 for (const name of CHOICES) $(name).onchange = () => setFilter({ [name]: $(name).value });
 

@@ -30,7 +30,7 @@ function crop({ id, box, crop: href, why }, photo) {
     ...others.map(({ xyxy }) => rectangle(xyxy, "other")),
     rectangle(box.xyxy, "asked", side / 40),
   );
-  const properties = { className: "crop", title: "Show it in its photo", onclick: () => openPhoto(id, box.xyxy) };
+  const properties = { className: "crop", title: "Show it in its photo", onclick: () => openPhoto(id, box) };
   return element("button", properties, picture);
 }
 
@@ -48,12 +48,15 @@ function drawTile(node, question, index) {
   const shown = given === undefined ? question.counted : given;
   fill(node.firstChild, [question.crop, photo.edits.boxes.length], () => [crop(question, photo)]);
   node.dataset.answer = shown;
+  node.classList.toggle("answered", given !== undefined);
   node.ariaCurrent = index === state.cursor;
   for (const [number, button] of [...node.lastChild.children].entries()) {
     button.ariaPressed = ANSWERS[number][0] === shown;
     button.disabled = !question.crop || !isAsked(question);
   }
 }
+
+export const gridColumns = () => getComputedStyle($("crops")).gridTemplateColumns.split(" ").length;
 
 export function drawGrid() {
   const { page, trial } = state;

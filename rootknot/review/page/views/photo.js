@@ -63,7 +63,7 @@ function drawFindings(photo) {
     if (classes.length > 1) name(xyxy, words(classes[class_id]), colour);
   }
   if (state.sketch) outline([state.sketch], MINE, 2);
-  const marked = state.selected?.xyxy ?? state.focus;
+  const marked = (state.selected ?? state.focus)?.xyxy;
   if (!marked) return;
   outline([marked], "white", 2.5);
   context.fillStyle = "white";
@@ -98,7 +98,7 @@ export function drawPhoto() {
   if (photo && shown.image !== image) {
     shown = { image, reduced: reducedCopy(image) };
     camera.size = photo;
-    const { x, y, side } = focus ? surroundings(focus, photo) : {};
+    const { x, y, side } = focus ? surroundings(focus.xyxy, photo) : {};
     camera.frame(focus ? [x - side, y - side, x + 2 * side, y + 2 * side] : undefined);
   }
   redraw();
