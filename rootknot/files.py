@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
@@ -13,11 +14,26 @@ from filelock import FileLock, Timeout
 from rootknot.errors import RootknotError
 
 PARTIAL_PATTERN = ".rootknot-*.part"
+_WAITS_S = (0.05, 0.1, 0.2, 0.4, 0.8)
+
+
+def patiently(action: Callable[[], object]) -> None:
+    """Tries for a while: antivirus and OneDrive hold a file for a moment after each change."""
+    for wait in _WAITS_S:
+        try:
+            action()
+            return
+        except PermissionError:
+            time.sleep(wait)
+    action()
 
 
 @contextmanager
-def atomically(path: Path) -> Iterator[BinaryIO]:
-    """A file that replaces `path` once the block ends without an error."""
+def atomically(path: Path, if_held: Callable[[], Path] | None = None) -> Iterator[BinaryIO]:
+    """A file that replaces `path` once the block ends without an error.
+
+    `if_held` gives another place for it, should a program not let go of `path`.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(PARTIAL_PATTERN.replace("*", token_hex(6)))
     try:
@@ -25,7 +41,12 @@ def atomically(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        try:
+            patiently(lambda: partial.replace(path))
+        except PermissionError:
+            if if_held is None:
+                raise
+            partial.replace(if_held())
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
     finally:

@@ -46,8 +46,11 @@ class TrialOptions:
     untreated: str | None = None
     several: PhotoAggregation | None = None
     id_from: IdSource = "name"
+    pixels_per_mm: float | None = None
 
     def __post_init__(self) -> None:
+        if self.pixels_per_mm is not None and not 0.1 <= self.pixels_per_mm <= 10_000:
+            raise RootknotError("--pixels-per-mm must be from 0.1 to 10,000.")
         if self.id_from not in ("name", "barcode") or self.several not in (None, "pieces", "views"):
             raise RootknotError("id_from is name or barcode, and several is pieces or views.")
         if self.sheet is None and (self.columns or self.encoding or self.traits or self.rating):
@@ -71,6 +74,7 @@ class CountKeywords(TypedDict, total=False):
     untreated: str | None
     several: PhotoAggregation | None
     id_from: IdSource
+    pixels_per_mm: float | None
     scale: AnyPath | None
     validation: AnyPath | None
     model: AnyPath | None
@@ -116,6 +120,7 @@ class CountOptions(TrialOptions):
             "untreated": self.untreated,
             "several": self.several,
             "id-from": self.id_from if self.id_from != "name" else None,
+            "pixels-per-mm": self.pixels_per_mm,
             "scale": self.scale,
             "validation": self.validation,
             "model": self.model,

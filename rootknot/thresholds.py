@@ -1,7 +1,7 @@
 """Every threshold that decides a count, a flag or a class, with its reason.
 
-`DETECTION` shapes what is stored, so a change to it detects every photo again. The others are
-applied to stored predictions each time that a report is made.
+`DETECTION` and `TAGS` shape what is stored, so a change to them detects every photo again. The
+others are applied to stored predictions each time that a report is made.
 """
 
 from dataclasses import dataclass
@@ -101,6 +101,12 @@ class FusedGalls:
 
 
 @dataclass(frozen=True)
+class Tags:
+    # How far a scale may differ by direction or place. Its middle is then within 2% of both ends.
+    max_uneven: float = 0.04
+
+
+@dataclass(frozen=True)
 class Analysis:
     # Of its treatment's median area. So stunted a root has few galls for want of root.
     small_root_share: float = 1 / 3
@@ -172,6 +178,7 @@ ROOT_PRESENCE = RootPresence()
 PHOTO_QUALITY = PhotoQuality()
 UNFAMILIAR = Unfamiliar()
 FUSED_GALLS = FusedGalls()
+TAGS = Tags()
 ANALYSIS = Analysis()
 RATINGS = Ratings()
 VALIDATION = Validation()

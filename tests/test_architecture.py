@@ -16,9 +16,9 @@ from rootknot.thresholds import PHOTO_QUALITY
 from rootknot.traits.flags import Flag, Withholds
 from rootknot.traits.trait import LOG, Column, Trait
 
-ORDER = """errors thresholds files stored arrays stored_path options photos parallel networks models
-detection results labels simulation training traits assay sheets analysis reports evaluation assays
-runs commands review cli __init__ __main__""".split()  # noqa: SIM905
+ORDER = """errors thresholds files stored arrays stored_path options photos parallel tags networks
+models detection results labels simulation training traits assay sheets analysis reports evaluation
+assays runs commands review cli __init__ __main__""".split()  # noqa: SIM905
 SOURCES = {
     ".".join(path.relative_to(REPOSITORY).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
     for path in (REPOSITORY / "rootknot").rglob("*.py")

@@ -23,6 +23,7 @@ class Rules(Record):
     treated: list[str] = []  # treatments under which no plant has a class
     sheet_traits: dict[str, str] = {}  # headers, by the keys of their values
     rating: str | None = None  # a header
+    pixels_per_mm: float | None = None  # of the photos in which no tag gives it
 
 
 def rating_scale(assay: Assay, path: Path | None) -> Scale | None:
@@ -98,4 +99,5 @@ def settle_rules(
         treated=sorted(treatments.difference(untreated)) if classless else [],
         sheet_traits=sheet_traits,
         rating=options.rating,
+        pixels_per_mm=options.pixels_per_mm,
     )

@@ -10,7 +10,7 @@ from rootknot.detection.tiled import predict_tiled
 from rootknot.models.model_file import GallDesign, Model
 from rootknot.simulation.scene import Renderer
 from rootknot.training.recipe import Recipe
-from rootknot.traits import gall_count, gall_density, reproduction, root_area
+from rootknot.traits import gall_count, gall_density, real_size, reproduction, root_area
 from rootknot.traits.from_sheet import ROOT_WEIGHT
 from rootknot.traits.fused import FUSED
 from rootknot.traits.galled_area import GALLED_AREA
@@ -61,6 +61,7 @@ GALLS = Assay(
         root_area.ROOT_SHARE,
         ROOT_LENGTH,
         gall_density.GALLS_PER_LENGTH,
+        *real_size.TRAITS,
         WORKING_SCALE,
         ROOT_WEIGHT,
         gall_density.GALLS_PER_GRAM,
@@ -70,7 +71,7 @@ GALLS = Assay(
         reproduction.INOCULUM,
         reproduction.REPRODUCTION_FACTOR,
     ],
-    flags=[*QUALITY_FLAGS, UNFAMILIAR, FUSED, root_area.SMALL_ROOT],
+    flags=[*QUALITY_FLAGS, UNFAMILIAR, FUSED, root_area.SMALL_ROOT, real_size.NO_SCALE],
     rankings=[Ranking("galls", "mean_galls", uncorrected="model_galls")],
     finding="resistance",
     scale=Path(__file__).with_name("gall_index.toml"),

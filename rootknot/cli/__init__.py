@@ -10,6 +10,7 @@ from rootknot.cli.explain import explain
 from rootknot.cli.export import export
 from rootknot.cli.review import review
 from rootknot.cli.simulate import simulate
+from rootknot.cli.tags import tags, template
 from rootknot.cli.train import train
 
 app = typer.Typer(
@@ -19,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (count, leaves, review, train, evaluate, export, explain, simulate):
+for command in (template, tags, count, leaves, review, train, evaluate, export, explain, simulate):
     app.command()(command)
 
 

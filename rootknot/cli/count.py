@@ -43,6 +43,9 @@ def count(
     columns: options.Columns = None,
     distinct: options.Distinct = None,
     encoding: options.Encoding = None,
+    pixels_per_mm: Annotated[
+        float | None, Option(metavar="N", help="The photos' scale, where no tag gives it.")
+    ] = None,
     scale: options.ScaleFile = None,
     validation: Annotated[
         Path | None,

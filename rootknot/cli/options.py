@@ -52,7 +52,9 @@ Replace = Annotated[
 ]
 IdFrom = Annotated[
     Literal["name", "barcode"],
-    Option(case_sensitive=False, help="barcode reads a QR or bar code in each photo."),
+    Option(
+        case_sensitive=False, help="barcode reads the tag, or any QR or bar code, in each photo."
+    ),
 ]
 ModelName = Annotated[
     str | None,

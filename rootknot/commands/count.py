@@ -37,8 +37,8 @@ def _plan(
 ) -> tuple[Store, Manifest]:
     """Reads the photos and the sheet, and refuses whatever is wrong before any counting."""
     found, scale = find_photos(options.paths, is_ours), rating_scale(assay, options.scale)
-    if scale is None and (options.validation or options.working_scale):
-        raise RootknotError(f"A validation and a working scale do not apply to {assay.name}.")
+    if scale is None and (options.validation or options.working_scale or options.pixels_per_mm):
+        raise RootknotError(f"A validation and the scales of a photo do not apply to {assay.name}.")
     folder, extra_output = destination(options.paths[0], options.out, options.sheet)
     key = prediction_key(model, options.working_scale)
     if options.device != "auto":
@@ -91,7 +91,7 @@ def _run(assay: Assay, options: CountOptions, progress: OnProgress, warn: OnNote
             refuse_if_poorer(store, earlier, assay, options, manifest.photos)
         else:
             manifest.save(store.manifest_file)  # what a stopped run has done can be reviewed
-        manifest = detect_missing(store, manifest, model, options.device, progress)
+        manifest = detect_missing(store, manifest, model, options.device, progress, warn)
         notes = manifest.notes + follow_corrections(store, manifest, earlier, options.paths)
         manifest = manifest.model_copy(update={"notes": notes, "finished": True})
         stamp, report = store.corrections_stamp(), build_report(store, manifest)

@@ -89,7 +89,7 @@ def train(
         scratch,
         minutes,
         additions,
-        choose_device(device),
+        choose_device(device, warn, training=True),
         labelled.working_scale,
         progress,
         warn,

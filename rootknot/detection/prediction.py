@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from pydantic import Field
 
 from rootknot.arrays import Packed
 from rootknot.detection.boxes import Detections
@@ -42,6 +43,8 @@ class Prediction(Stored):
     threshold: float
     resize_factor: float | None = None  # at which the photo was searched
     root: RootEvidence | None = None
+    tagged: bool = False  # whether it shows one of rootknot's tags
+    pixels_per_mm: float | None = Field(default=None, gt=0)
     thumbnail: Packed | None = None  # to know the picture again in a changed file
     verdicts: Verdicts | None = None
 

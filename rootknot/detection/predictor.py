@@ -9,14 +9,15 @@ from rootknot.detection.prediction import Prediction
 from rootknot.errors import RootknotError
 from rootknot.models.model_file import Model, ModelInfo
 from rootknot.models.runtimes import Runtime, open_runtime
+from rootknot.options import OnNotes, unheard
 from rootknot.photos.decoding import read_photo
 from rootknot.photos.likeness import thumbnail_of
-from rootknot.thresholds import DETECTION
+from rootknot.thresholds import DETECTION, TAGS
 
 # From a runtime, its model, a photo, and the factor to resize it by if the user chose one.
 Detector = Callable[[Runtime, ModelInfo, Array, float | None], Prediction]
 
-_DETECTOR_VERSION = 3  # raise it when this package's code would predict otherwise; rules need not
+_DETECTOR_VERSION = 4  # raise it when this package's code would predict otherwise; rules need not
 _RESIZE_FACTORS = (0.02, 8)
 
 
@@ -25,16 +26,27 @@ def prediction_key(model: Model, resize_factor: float | None) -> str:
     least, most = _RESIZE_FACTORS
     if resize_factor is not None and not least <= resize_factor <= most:
         raise RootknotError(f"--working-scale must be from {least} to {most}.")
-    settings = _DETECTOR_VERSION, DETECTION, model.digest, resize_factor and float(resize_factor)
+    settings = (
+        _DETECTOR_VERSION,
+        DETECTION,
+        TAGS,
+        model.digest,
+        resize_factor and float(resize_factor),
+    )
     return hashlib.sha256(repr(settings).encode()).hexdigest()[:12]
 
 
 class Predictor:
     def __init__(
-        self, detector: Detector, model: Model, device: str, resize_factor: float | None = None
+        self,
+        detector: Detector,
+        model: Model,
+        device: str,
+        resize_factor: float | None = None,
+        warn: OnNotes = unheard,
     ) -> None:
         self.key = prediction_key(model, resize_factor)
-        self._runtime, self._info = open_runtime(model, device), model.info
+        self._runtime, self._info = open_runtime(model, device, warn), model.info
         self._detector, self._resize_factor = detector, resize_factor
 
     def __call__(self, rgb: Array) -> Prediction:

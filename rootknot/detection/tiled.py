@@ -18,6 +18,7 @@ from rootknot.detection.tiling import CELL, TILE, Tile, cells_of, cut_tile, tile
 from rootknot.models.model_file import ModelInfo
 from rootknot.models.tile_output import Runtime, TileOutput
 from rootknot.photos.resizing import resized
+from rootknot.tags.finding import find_tags, pixels_per_mm, without_tags
 from rootknot.thresholds import DETECTION
 
 _USUAL_PIXELS = 2592 * 1728
@@ -110,7 +111,8 @@ def search(runtime: Runtime, rgb: Array, resize_factor: float | None = None) -> 
 def predict_tiled(
     runtime: Runtime, model: ModelInfo, rgb: Array, resize_factor: float | None = None
 ) -> Prediction:
-    found, root = search(runtime, rgb, resize_factor), None
+    tags = find_tags(rgb)
+    found, root = search(runtime, without_tags(rgb, tags), resize_factor), None
     if width := root_width(found.cells):
         root_map = RootMap.from_network(found.cells, CELL / found.resize_factor)
         root = RootEvidence(
@@ -126,4 +128,6 @@ def predict_tiled(
         threshold=model.threshold,
         resize_factor=found.resize_factor,
         root=root,
+        tagged=bool(tags),
+        pixels_per_mm=pixels_per_mm(tags, (rgb.shape[1], rgb.shape[0])),
     )

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -28,21 +29,36 @@ def _core() -> Any:
     return openvino.Core()
 
 
+def _has_bfloat16(core: Any) -> bool:
+    """Goes by OpenVINO's default. Its list of capabilities includes what it only imitates."""
+    return bool(core.get_property("CPU", "INFERENCE_PRECISION_HINT").get_type_name() == "bf16")
+
+
+def _compiled(core: Any, graph: bytes, settings: dict[str, Any], half: bool) -> Any:
+    def in_precision(name: str) -> Any:
+        precision = {"INFERENCE_PRECISION_HINT": name}
+        return core.compile_model(core.read_model(graph), "CPU", settings | precision)
+
+    if half:
+        with suppress(RuntimeError):  # the processor's fault, if float32 works
+            return in_precision("bf16")
+    return in_precision("f32")
+
+
 class CpuRuntime:
     """A tile per core, which is faster than sharing each tile between the cores."""
 
     def __init__(self, model: Model, bfloat16: bool = True) -> None:
         core, streams = _core(), min(cores(), _MOST_AT_ONCE)
         # bfloat16 is twice as fast, and counts alike. ARM's default, float16, could overflow.
-        half = bfloat16 and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+        half = bfloat16 and _has_bfloat16(core)
         settings = {
             "PERFORMANCE_HINT": "THROUGHPUT",
             "NUM_STREAMS": streams,
             "ENABLE_CPU_PINNING": False,
-            "INFERENCE_PRECISION_HINT": "bf16" if half else "f32",
         }
         try:
-            self._network = core.compile_model(core.read_model(model.graph), "CPU", settings)
+            self._network = _compiled(core, model.graph, settings, half)
             shapes = [list(given.shape) for given in self._network.inputs]
         except RuntimeError as error:
             raise RootknotError(f"The network in {model.path} cannot be run.") from error

@@ -95,7 +95,15 @@ def load_model(name_or_file: str | Path) -> Model:
             info, graph = archive.read(_INFO), archive.read(_GRAPH)
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError) as error:
         raise RootknotError(f"{path} is damaged, or is not a rootknot model file.") from error
-    return Model(path, digest_of(path), ModelInfo.parse(info, path), graph)
+    model = Model(path, digest_of(path), ModelInfo.parse(info, path), graph)
+    if path not in shipped.values():
+        from rootknot.models.graph_check import is_self_contained  # onnx is slow to import
+
+        if not is_self_contained(graph):
+            raise RootknotError(
+                f"The network in {path} cannot be run: it is damaged, or names other files."
+            )
+    return model
 
 
 def save_model(path: Path, info: ModelInfo, graph: bytes) -> None:

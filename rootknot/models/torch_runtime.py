@@ -1,6 +1,5 @@
 """Run a model on batches of tiles in torch, for GPUs."""
 
-import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,10 +16,9 @@ class TorchRuntime:
     def __init__(self, model: Model, device: str) -> None:
         self._network = Decoded(load_network(model)).to(device)
         self._device = device
-        self._turn = threading.Lock()  # Apple's GPU backend is not thread-safe
 
     def __call__(self, tiles: Sequence[Array]) -> list[TileOutput]:
-        with self._turn, torch.inference_mode():
+        with torch.inference_mode():
             batch = torch.from_numpy(np.stack(tiles)).to(self._device)
             outputs = [output.cpu().numpy() for output in self._network(batch)]
         return [checked(parts) for parts in zip(*outputs, strict=True)]

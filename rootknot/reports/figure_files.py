@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import pandas as pd
 
+from rootknot.reports.fonts import fonts_for
 from rootknot.reports.publishing import Output
 
 if TYPE_CHECKING:
@@ -19,32 +20,6 @@ if TYPE_CHECKING:
 Drawing = Callable[[pd.DataFrame, str, list[str]], "Figure"]  # from entries, a label and fonts
 _NO_FONT = "The figures lack some letters. Install a font that has them, such as Noto Sans CJK."
 _LABEL_LETTERS = 40  # as many as fit along an axis
-_USUAL_FONT = "DejaVu Sans"  # matplotlib brings it
-
-
-def _fonts(text: str) -> list[str]:
-    """The usual font, then those of this computer that have the letters which it lacks."""
-    from matplotlib import font_manager
-
-    def letters_in(path: str) -> set[int]:
-        return set(font_manager.get_font(path).get_charmap())
-
-    fonts, lacking = (
-        [_USUAL_FONT],
-        set(map(ord, text)) - letters_in(font_manager.findfont(_USUAL_FONT)),
-    )
-    # matplotlib's own list is a cache, without the fonts that were installed after it was made.
-    for path in sorted(font_manager.findSystemFonts()) if lacking else ():
-        try:
-            if found := lacking & letters_in(path):
-                font_manager.fontManager.addfont(path)
-                fonts.append(font_manager.get_font(path).family_name)
-                lacking -= found
-        except (RuntimeError, OSError):  # a font that FreeType cannot scale
-            continue
-        if not lacking:
-            break
-    return fonts
 
 
 def _printable(texts: Iterable[str]) -> list[str]:
@@ -61,7 +36,11 @@ def figure_files(
 
     @cache
     def drawn() -> "Figure":
-        return draw(entries, label, _fonts("".join([label, *entries["group"], *entries["name"]])))
+        return draw(
+            entries,
+            label,
+            fonts_for("".join([*label.split(), *entries["group"], *entries["name"]]))[0],
+        )
 
     def write(form: str, file: BinaryIO) -> None:
         from matplotlib import rc_context

@@ -65,6 +65,9 @@ class Store:
     def _correction_file(self, digest: str) -> Path:
         return self.folder / "corrections" / f"{digest}.json"
 
+    def _correction_files(self) -> Iterator[Path]:
+        return (self.folder / "corrections").glob("[!.]*.json")  # not the ._ files of macOS
+
     def prediction(self, digest: str, key: str) -> Prediction | None:
         file = self.prediction_file(digest, key)
         return Prediction.load(file) if file.exists() else None
@@ -104,9 +107,7 @@ class Store:
 
     def corrected(self) -> dict[str, float]:
         """When each corrected photo was last edited, by its digest, the latest first."""
-        times = {
-            file.stem: file.stat().st_mtime for file in (self.folder / "corrections").glob("*.json")
-        }
+        times = {file.stem: file.stat().st_mtime for file in self._correction_files()}
         return dict(sorted(times.items(), key=lambda item: -item[1]))
 
     def last_corrected(self) -> float:
@@ -114,7 +115,7 @@ class Store:
 
     def correction_stamps(self) -> dict[str, str]:
         """For each corrected photo's digest, a text that changes with every save."""
-        stats = {file.stem: file.stat() for file in (self.folder / "corrections").glob("*.json")}
+        stats = {file.stem: file.stat() for file in self._correction_files()}
         return {digest: f"{s.st_mtime_ns} {s.st_size} {s.st_ino}" for digest, s in stats.items()}
 
     def corrections_stamp(self) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from rootknot.detection.predictor import Predictor
 from rootknot.errors import abbreviate
 from rootknot.models.model_file import Model
+from rootknot.options import OnNotes
 from rootknot.parallel import OnProgress, load_of, parallel_map
 from rootknot.photos.decoding import PhotoError, read_photo
 from rootknot.results.store import Store
@@ -13,7 +14,7 @@ from rootknot.stored import DamagedError
 
 
 def detect_missing(
-    store: Store, manifest: Manifest, model: Model, device: str, progress: OnProgress
+    store: Store, manifest: Manifest, model: Model, device: str, progress: OnProgress, warn: OnNotes
 ) -> Manifest:
     """Gives every readable photo a stored prediction. Returns the manifest with the errors."""
     pending, damaged, errors = defaultdict[str, list[PhotoRecord]](list), [], dict[str, str]()
@@ -27,7 +28,7 @@ def detect_missing(
             pending[str(record.digest)].append(record)
     if pending:
         factor = manifest.about.working_scale
-        predict = Predictor(manifest.assay.detector, model, device, factor)
+        predict = Predictor(manifest.assay.detector, model, device, factor, warn)
 
         def detect(digest: str) -> None:
             for record in pending[digest]:  # copies of one file, of which any will do

@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from rootknot.runs.manifest import Manifest, PhotoRecord
 from rootknot.traits.flags import split
 
 _GONE = "These photos have moved or changed, so their overlays are marked as out of date:"
+_HELD = "Another program holds the overlays of these photos, so they are out of date:"
 
 
 def _captions(manifest: Manifest, report: Report) -> Iterator[list[str]]:
@@ -68,11 +70,10 @@ def _remove_orphans(store: Store, manifest: Manifest) -> None:
 def update_overlays(
     store: Store, manifest: Manifest, report: Report, progress: OnProgress
 ) -> list[str]:
-    """Draws the overlays that are out of date. Returns a note on those whose photo is gone."""
+    """Draws the overlays that are out of date. Returns notes on those that it cannot draw."""
     _remove_orphans(store, manifest)
 
-    def update(captioned: tuple[PhotoRecord, list[str]]) -> str | None:
-        record, caption = captioned
+    def draw(record: PhotoRecord, caption: list[str]) -> str | None:
         path = store.out / overlays.overlay_name(record.name)
         old = overlays.stamp_of(path)
         if old is None and (path.exists() or not manifest.overlays):  # the user's file, or none
@@ -85,15 +86,24 @@ def update_overlays(
                     rgb = read_photo(record.path(store.out))
                 except PhotoError:
                     overlays.mark_outdated(path)
-                    return record.name
+                    return _GONE
                 overlays.draw_overlay(path, rgb, photo, caption, stamp)
                 return None
         path.unlink(missing_ok=True)
         return None
 
+    def update(captioned: tuple[PhotoRecord, list[str]]) -> str | None:
+        try:
+            return draw(*captioned)
+        except PermissionError:
+            return _HELD
+
     def load(captioned: tuple[PhotoRecord, list[str]]) -> float:
         return load_of(captioned[0].place.locate(store.out)) if manifest.overlays else 0
 
     captioned = list(zip(manifest.photos, _captions(manifest, report), strict=True))
-    gone = list(filter(None, parallel_map(update, captioned, "Drawing overlays", progress, load)))
-    return [f"{_GONE} {abbreviate(gone)}."] if gone else []
+    troubled = defaultdict(list)
+    troubles = parallel_map(update, captioned, "Drawing overlays", progress, load)
+    for record, trouble in zip(manifest.photos, troubles, strict=True):
+        troubled[trouble].append(record.name)
+    return [f"{trouble} {abbreviate(names)}." for trouble, names in troubled.items() if trouble]

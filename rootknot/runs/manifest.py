@@ -59,6 +59,8 @@ class Manifest(Stored):
         """A photo's stored prediction with its corrections, or None if it has no prediction."""
         if record.digest is None or not (prediction := store.prediction(record.digest, self.key)):
             return None
+        if self.rules.pixels_per_mm and not prediction.pixels_per_mm:
+            prediction = prediction.model_copy(update={"pixels_per_mm": self.rules.pixels_per_mm})
         photo = self.assay.reviewed(prediction, self.classes)
         if (correction := store.correction(record.digest)) is None:
             return photo

@@ -27,6 +27,7 @@ class Wanted:
     results: Collection[str] = ()  # columns that rootknot computes, and so does not read back
     folders: Collection[str] = ()  # of the photos, which may name worksheets as trials
     dates: bool = False  # whether a plant may be scored on several
+    only_names: bool = False  # nothing is analysed, so no column can be averaged over
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,7 @@ def read_rows(
             other=other[row],
         )
     merged = _merged(table, plants)
-    if not wanted.own_counts:
+    if not (wanted.own_counts or wanted.only_names):
         check_unread_columns(table, plants, treatments.uninoculated)
     headers = {
         role: "' and '".join(table.headers[column] for column in columns)

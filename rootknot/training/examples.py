@@ -68,7 +68,7 @@ def save_scene(stem: Path, scene: Scene) -> None:
 
 def load_examples(folder: Path) -> list[Example]:
     examples = []
-    for file in sorted(folder.glob("*.npz")):
+    for file in sorted(folder.glob("[!.]*.npz")):  # macOS leaves ._ files on some disks
         if (pixels := file.with_suffix(".npy")).exists():
             with np.load(file) as labels:
                 examples.append(

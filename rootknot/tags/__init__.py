@@ -1,0 +1,1 @@
+"""Printed tags, which give a photo its plant and its scale."""
