@@ -153,7 +153,7 @@ def score(photos: pd.DataFrame, roster: Roster, rules: Rules, assay: Assay) -> S
         ratings = predict_ratings(plants, assay)
         plants[PREDICTED_RATING.name] = ratings.ratings
         notes.append(ratings.note)
-    tables = without_unused(tables_of(assay), plants, assay, rules)
+    tables = without_unused(tables_of(assay), photos, plants, assay, rules)
     scopes = _scopes(plants, combined := combined_plants(plants, rules, notes))
     cultivars, traits, anova = _statistics(scopes, rules, assay, tables, notes)
 

@@ -19,8 +19,11 @@ def shown(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     return table.assign(**{n: table[n].mask(table[n] == "") for n in _NAMES if n in table})
 
 
-def without_unused(tables: Tables, plants: pd.DataFrame, assay: Assay, rules: Rules) -> Tables:
+def without_unused(
+    tables: Tables, photos: pd.DataFrame, plants: pd.DataFrame, assay: Assay, rules: Rules
+) -> Tables:
     unused = {t.name for t in assay.traits if t.optional and plants[t.name].isna().all()}
+    unused -= set(photos.dropna(axis=1, how="all"))
 
     def used(columns: Columns) -> Columns:
         return {

@@ -27,7 +27,8 @@ def _marker_mm(number: int) -> Array:
 
 
 def _mapped(points: Array, homography: Array) -> Array:
-    return cv2.perspectiveTransform(np.asarray(points, np.float32)[None], homography)[0]
+    moved: Array = cv2.perspectiveTransform(np.asarray(points, np.float32)[None], homography)[0]
+    return moved
 
 
 def _markers(rgb: Array) -> list[tuple[int, Array]]:
@@ -43,7 +44,7 @@ def _markers(rgb: Array) -> list[tuple[int, Array]]:
     settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_CONTOUR
     found, numbers, _ = cv2.aruco.ArucoDetector(layout.DICTIONARY, settings).detectMarkers(small)
     pairs = zip(np.ravel(numbers).tolist() if found else [], found, strict=True)
-    return [(n, (own[0] + 0.5) * shrink) for n, own in pairs if n in layout.MARKERS]
+    return [(int(n), (own[0] + 0.5) * shrink) for n, own in pairs if n in layout.MARKERS]
 
 
 def _grouped(markers: list[tuple[int, Array]]) -> Iterator[list[tuple[int, Array]]]:

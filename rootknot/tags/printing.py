@@ -90,7 +90,8 @@ def _tag(label: Label, markers: Path, fonts: list[str]) -> list[Artist]:
 
 def _rule(fonts: list[str]) -> list[Artist]:
     marks = [[(mm, 0), (mm, 1.5 if mm % 10 else 3)] for mm in range(0, _RULE_MM + 1, 5)]
-    lines = Path.make_compound_path(*map(Path, [[(0, 0), (_RULE_MM, 0)], *marks]))
+    marks.append([(0, 0), (_RULE_MM, 0)])
+    lines = Path.make_compound_path(*(Path(ends) for ends in marks))
     return [
         PathPatch(lines, fill=False, linewidth=0.5),
         _text(_ADVICE, _RULE_MM / 2, 6.5, 3, 180, fonts),
@@ -122,4 +123,4 @@ def write_tags(
                     page.add_artist(artist)
             pages.savefig(page)
             progress("Drawing tags", min(start + per_page, len(labels)), len(labels))
-        return pages.get_pagecount()
+        return int(pages.get_pagecount())
