@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d, cosine_similarity
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
+from rootknot.detection.root_map import GALLED, LENGTH, LOG_WIDTH, PRESENCE, ROOT
 from rootknot.networks.network import STRIDES, Network
 from rootknot.networks.yolov5 import Logits, YoloV5
 from rootknot.training.batches import Batch
@@ -52,6 +53,14 @@ def halved(teacher: YoloV5) -> YoloV5:
     return student
 
 
+def take_over(student: Network, earlier: Network) -> None:
+    """Starts from an earlier student, which may have had fewer maps."""
+    for own, known in zip(
+        student.state_dict().values(), earlier.state_dict().values(), strict=True
+    ):
+        own[tuple(map(slice, known.shape))] = known
+
+
 def _divergence(logits: Tensor, taught: Tensor) -> Tensor:
     target = taught.sigmoid()
     return cross_entropy(logits, target, reduction="none") - cross_entropy(
@@ -81,13 +90,11 @@ class GallImitation(nn.Module):
             apart = (own[..., :4].sigmoid() - other[..., :4].sigmoid()).abs().sum(-1)
             total = total + 2 * (apart * theirs**2).sum()
             mass = mass + (theirs**2).sum()
-        root = taught.root_map[:, 0].sigmoid()
-        root_map = 8 * _divergence(logits.root_map[:, :2], taught.root_map[:, :2]).mean()
-        root_map += (
-            0.5
-            * ((logits.root_map[:, 2] - taught.root_map[:, 2]).abs() * root).sum()
-            / (root.sum() + 1)
-        )
+        root = taught.root_map[:, ROOT].sigmoid()
+        shares, sizes = [ROOT, GALLED, PRESENCE], [LOG_WIDTH, LENGTH]
+        root_map = 10 * _divergence(logits.root_map[:, shares], taught.root_map[:, shares]).mean()
+        off = (logits.root_map[:, sizes] - taught.root_map[:, sizes]).abs().sum(1)
+        root_map += 0.4 * (off * root).sum() / (root.sum() + 1)
         features = sum(
             share * (1 - cosine_similarity(guess, level).float()).mean()
             for share, guess, level in zip((3, 1.5, 0.5), guesses, pyramid, strict=True)

@@ -1,52 +1,41 @@
 """Distil the shipped `galls-fast` model from `galls`. Run it again to go on after an interruption.
 
-    python recipes/galls_fast.py REAL WORK -o weights/galls-fast.model
+    python recipes/galls_fast.py REAL WORK -o weights/galls-fast.model [--after ROUND]
 
-REAL and WORK are as for galls.py, whose last round of images it learns from.
+REAL and WORK are as for galls.py, whose last round of images it learns from. With --after, the
+shipped weights stand for the rounds up to that one.
 """
 
 from pathlib import Path
 
 import torch
-from distilling import GallImitation, Student, halved, widths
-from gall_data import MAKERS, rendered, whole
+from distilling import GallImitation, Student, halved, take_over, widths
 from galls import ROUNDS, sources_of
-from hard_examples import mined
-from making import arguments, examples, show
+from making import arguments, show
 
 from rootknot.models.devices import choose_device
 from rootknot.models.model_file import load_model, save_model
 from rootknot.models.torch_network import load_network
 from rootknot.networks.yolov5 import YoloV5
-from rootknot.training.augment import Augmentation
-from rootknot.training.batches import Source
 from rootknot.training.export import export_graph
 from rootknot.training.loop import Phase, Plan, fit
 
-FIRST = Plan(
-    36,
-    0.004,
-    [Phase(0.6, 160, 26), Phase(0.82, 224, 16), Phase(0.93, 352, 8), Phase(1, 640, 2)],
-    seed=3,
-)
-SECOND = Plan(16, 0.0018, [Phase(0.6, 224, 14), Phase(0.85, 352, 6), Phase(1, 640, 2)], seed=4)
+_CROPS = [Phase(0.7, 160, 26), Phase(0.88, 224, 14), Phase(0.96, 352, 8), Phase(1, 640, 2)]
+PLANS = [Plan(52, 0.004, _CROPS, seed=3), Plan(18, 0.003, _CROPS, seed=5)]
 
 
-def rebuild(real: Path, work: Path, output: Path) -> None:
+def rebuild(real: Path, work: Path, output: Path, after: int) -> None:
     model, device = load_model("galls"), torch.device(choose_device("auto"))
     teacher = load_network(model)
     assert isinstance(teacher, YoloV5)
     torch.manual_seed(0)
     student = Student(halved(teacher), widths(teacher))
+    if after:
+        take_over(student.network, load_network(load_model("galls-fast")))
     sources = sources_of(len(ROUNDS), teacher, real, work, device)
-    loss, folder = GallImitation(teacher), work / "fast"
-    fit(student, loss, sources, FIRST, folder / "checkpoint.pt", device, show)
-    # The two disagree most on debris in whole plants, so dwell on the student's mistakes there.
-    for maker, count, share in ((whole, 120, 0.9), (rendered, 1200, 0.4)):
-        found = examples(maker, MAKERS.index(maker), count, real, work)
-        found = mined(student.network, found, folder / maker.__name__, device)
-        sources.append(Source(found, share, Augmentation(degrade=0.15, zoom=(0.75, 1.3))))
-    fit(student, loss, sources, SECOND, folder / "second.pt", device, show)
+    for number, plan in enumerate(PLANS[after:], after + 1):
+        checkpoint = work / f"fast-{number}/checkpoint.pt"
+        fit(student, GallImitation(teacher), sources, plan, checkpoint, device, show)
     info = model.info.model_copy(
         update={
             "design": model.info.design.model_copy(update={"width": 0.5}),
@@ -57,4 +46,6 @@ def rebuild(real: Path, work: Path, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    rebuild(**vars(arguments(__doc__).parse_args()))
+    parser = arguments(__doc__)
+    parser.add_argument("--after", type=int, default=0, metavar="ROUND")
+    rebuild(**vars(parser.parse_args()))
