@@ -21,6 +21,7 @@ from rootknot.simulation.roots import (
     old_roots,
     seedling_rows,
     swollen_roots,
+    unwashed_roots,
     whole_plant,
 )
 from rootknot.simulation.scene import Scene
@@ -109,6 +110,10 @@ def swollen(rng: Generator, real: Path, number: int) -> Scene:
     return swollen_roots(rng, SMALL_SIDE)
 
 
+def unwashed(rng: Generator, real: Path, number: int) -> Scene:
+    return unwashed_roots(rng, SMALL_SIDE)
+
+
 # A maker's place in this list seeds its images.
 MAKERS: list[Maker] = [
     rendered,
@@ -123,4 +128,5 @@ MAKERS: list[Maker] = [
     cluttered,
     mature,
     swollen,
+    unwashed,
 ]

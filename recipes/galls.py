@@ -22,6 +22,7 @@ from gall_data import (
     rootless,
     seedlings,
     swollen,
+    unwashed,
     whole,
 )
 from hard_examples import mined
@@ -105,6 +106,15 @@ _MATURE = _EASED | {
     crowns: Images(350, 0.03),
     perlite: Images(150, 0.02),
 }
+_UNWASHED = _MATURE | {
+    rendered: Images(3800, 0.3, 900),
+    whole: Images(110, 0.1),
+    mature: Images(1400, 0.13),
+    cluttered: Images(900, 0.06),
+    unwashed: Images(800, 0.14, 800),
+    seedlings: Images(650, 0.08, 650),
+    maize: Images(300, 0.08, 300),
+}
 # Small crops learn fastest. Attention pools over a whole tile, so each round ends on tiles.
 _CROPS = [Phase(0.7, 192, 24), Phase(0.95, 288, 11), Phase(1, 640, 2)]
 ROUNDS = [
@@ -120,6 +130,9 @@ ROUNDS = [
     Round(Plan(24, 0.0018, [Phase(0.8, 192, 24), Phase(1, 288, 11)], seed=7), _EASED),
     Round(
         Plan(52, 0.0018, [Phase(0.75, 192, 24), Phase(0.96, 320, 9), _CROPS[-1]], seed=8), _MATURE
+    ),
+    Round(
+        Plan(54, 0.0013, [Phase(0.65, 192, 24), Phase(0.94, 320, 9), _CROPS[-1]], seed=9), _UNWASHED
     ),
 ]
 

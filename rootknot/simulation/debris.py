@@ -9,18 +9,20 @@ from rootknot.simulation.noise import log_uniform
 from rootknot.simulation.spheres import Part, Spheres
 
 
-def crumbs(rng: Generator, roots: Spheres, part: Part, count: int, unit: float) -> Spheres:
-    """`count` ragged clusters of grains."""
+def crumbs(
+    rng: Generator, roots: Spheres, part: Part, count: int, unit: float, coarse: bool
+) -> Spheres:
+    """`count` ragged clusters of grains. `coarse` grains are as large and round as galls."""
     grains = 30
     at = roots[np.repeat(rng.integers(len(roots), size=count), grains)]
     typical = log_uniform(rng, 0.7, 3) if part == Part.SOIL else rng.uniform(1.3, 4.5)
-    size = np.repeat(unit * typical * rng.lognormal(0, 0.4, count), grains)
+    size = np.repeat(unit * typical * (1 + 0.3 * coarse) * rng.lognormal(0, 0.4, count), grains)
     loose = rng.random(count) < rng.uniform(0.2, 0.9)
     away = rng.normal(size=(2, count)) * np.where(loose, 70 * unit, 2 * unit)
     spread = rng.uniform(0.2, 0.55, (3, count)).repeat(grains, 1)
     scatter = rng.normal(size=(3, len(at))) * size * spread
-    # Large round grains would make a crumb look like a cluster of galls.
-    radius = np.minimum(size * rng.uniform(0.2, 0.5, len(at)), unit * rng.uniform(0.9, 1.7))
+    radius, finest = size * rng.uniform(0.2, 0.5, len(at)), unit * rng.uniform(0.9, 1.7)
+    radius = radius if coarse else np.minimum(radius, finest)
     if rng.random() < 0.4:  # solid clods and pellets, which are more like galls than crumbs are
         scatter *= rng.uniform(0.3, 0.8)
         radius[::grains] = size[::grains] * rng.uniform(0.5, 0.9, count)
@@ -58,7 +60,9 @@ def beads(rng: Generator, roots: Spheres, count: int, unit: float) -> Spheres:
     )
 
 
-def debris(rng: Generator, roots: Spheres, unit: float, cluttered: bool) -> list[Spheres]:
+def debris(
+    rng: Generator, roots: Spheres, unit: float, cluttered: bool, coarse: bool
+) -> list[Spheres]:
     """What washing left of the potting mix."""
 
     def amount(most: float) -> int:
@@ -66,8 +70,8 @@ def debris(rng: Generator, roots: Spheres, unit: float, cluttered: bool) -> list
 
     found = []
     for part, chance, most in ((Part.SOIL, 0.5, 1 / 40), (Part.PERLITE, 0.3, 1 / 70)):
-        if rng.random() < chance:
-            found.append(crumbs(rng, roots, part, amount(most), unit))
+        if rng.random() < chance + 0.25 * coarse:
+            found.append(crumbs(rng, roots, part, amount(most), unit, coarse))
     if rng.random() < (0.6 if cluttered else 0.12):
         found.append(beads(rng, roots, amount(1 / 250), unit))
     return found

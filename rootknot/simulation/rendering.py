@@ -85,6 +85,7 @@ class Shot:
     knotted: bool = False  # large galls, one after the other
     hairy: float = 0.15  # the chance that root hairs show
     cluttered: bool = False  # beads and bubbles are the rule
+    coarse: bool = False  # so are clods and large perlite
     mature: bool = False  # old galls, often pale on brown roots
 
 
@@ -116,7 +117,7 @@ def render(rng: Generator, roots: Spheres, background: Array, shot: Shot) -> Sce
         parts += [sprouted, egg_masses(rng, galls)][: rng.integers(1, 3)]
     # In silhouette, no one can tell a crumb from a gall.
     if len(roots) and not shot.backlit and not (shot.knotted and rng.random() < 0.6):
-        parts += debris(rng, roots, unit, shot.cluttered)
+        parts += debris(rng, roots, unit, shot.cluttered, shot.coarse)
     things = Spheres.join(parts)
     zoom = 2 if unit < 1.5 else 1.5 if unit < 3 else 1  # thin roots need finer pixels
     index = rasterise(things, round(width * zoom), round(height * zoom), zoom)

@@ -151,6 +151,18 @@ def swollen_roots(rng: Generator, side: int) -> Scene:
     return render(rng, _across(rng, side, unit, rng.uniform(0, 0.5)), surface, shot)
 
 
+def unwashed_roots(rng: Generator, side: int) -> Scene:
+    """A resistant plant with some of its potting mix: few galls, and much that looks like one."""
+    unit, tangle = log_uniform(rng, 1.2, 2.8), rng.uniform(0.1, 1)
+    kind = str(rng.choice(["cloth", "cloth", "cloth", "tray", "paper", "bench"]))
+    shot = Shot(
+        unit, rng.poisson(rng.choice([0.5, 3, 8])), cluttered=rng.random() < 0.25, coarse=True
+    )
+    return render(
+        rng, _across(rng, side, unit, tangle), backgrounds.background(rng, (side, side), kind), shot
+    )
+
+
 def seedling_rows(rng: Generator, side: int) -> Scene:
     """A square of seedlings with their seeds, half the time with galls."""
     unit = log_uniform(rng, 1.1, 4.5)
