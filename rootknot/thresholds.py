@@ -83,6 +83,8 @@ class Unfamiliar:
     max_per_counted: float = 0.8
     # Any large root has a few, on kinks and crossings.
     min_boxes: int = 10
+    # Review lifts the flag once so few are left. With more, many classes were still wrong.
+    max_unjudged: int = 5
 
 
 @dataclass(frozen=True)
@@ -165,10 +167,10 @@ class Review:
     faint_margin: float = 0.25
     # A candidate's odds of being a gall are even at this much above the threshold, and grow
     # e-fold with each such step. Fitted on rendered plants with up to 30 galls.
-    even_odds_above: float = 0.05
-    odds_step: float = 0.08
+    even_odds_above: float = 0.06
+    odds_step: float = 0.075
     # A photo's look, such as its crumbs, moves the log odds of all its boxes: by about so much.
-    odds_spread: float = 1.0
+    odds_spread: float = 0.8
     # A class is settled once the boxes that nobody has judged change it less often than this.
     max_risk: float = 0.05
 

@@ -11,8 +11,10 @@ def unsure_excess(photo: ReviewedResult) -> float:
     if photo.root_map is None:
         return 0
     unsure = found.xyxy[abs(found.confidence - prediction.threshold) < LIMITS.margin]
+    if len(unsure) <= max(LIMITS.min_boxes, LIMITS.max_per_counted * len(photo.model_boxes)):
+        return 0
     left = len(unsure) - (photo.edits.decides(unsure).sum() if photo.edits else 0)
-    return max(left - max(LIMITS.min_boxes, LIMITS.max_per_counted * len(photo.model_boxes)), 0)
+    return max(left - LIMITS.max_unjudged, 0)
 
 
 UNFAMILIAR = Flag(

@@ -36,7 +36,8 @@ export function confirm() {
 
 export const unconfirm = () => edit((edits) => ({ ...edits, confirmed: false }));
 
-export const askToExclude = () => currentPhoto()?.edits.excluded === null && update({ excluding: true });
+export const askToExclude = () =>
+  currentPhoto()?.edits.excluded === null && update({ excluding: true });
 
 /** Needs no image, so that a photo whose file is gone can be excluded too. */
 export function exclude(excluded) {
@@ -60,10 +61,14 @@ export function chooseClass(class_id) {
   if (!selected) return update({ chosenClass: chosenClass === class_id ? null : class_id });
   edit((edits) => accepted(edits, { ...selected, class_id }));
   // Whoever chose the class first goes on so. Else the box stays selected, to mend a wrong key.
-  update({ chosenClass: null, selected: chosenClass === null ? shownPhoto()?.edits.boxes.at(-1) : null });
+  update({
+    chosenClass: null,
+    selected: chosenClass === null ? shownPhoto()?.edits.boxes.at(-1) : null,
+  });
 }
 
-export const chooseTool = (tool) => update({ tool: tool === state.tool ? "select" : tool, selected: null, boxesHidden: false });
+export const chooseTool = (tool) =>
+  update({ tool: tool === state.tool ? "select" : tool, selected: null, boxesHidden: false });
 
 export function cancel() {
   if (state.focus && state.tool === "select") openGrid();
@@ -86,7 +91,8 @@ export async function setBlind(blind) {
 
 const isSame = (a, b) => a.id === b.id && same(a.box.xyxy, b.box.xyxy);
 
-export const isSkipped = (question) => !question.crop || state.skipped.some((other) => isSame(other, question));
+export const isSkipped = (question) =>
+  !question.crop || state.skipped.some((other) => isSame(other, question));
 
 /** Whether a question can still be answered: not once its photo is confirmed or counted anew. */
 export function isAsked({ id, key }) {
@@ -102,7 +108,8 @@ export function answer(index, isGall) {
   update({ cursor: index }); // where undo brings it back to
   if (isGall !== (isSkipped(question) ? null : verdict(photo.edits, box))) {
     const others = state.skipped.filter((other) => !isSame(other, question));
-    if (isGall === null) commit([[photo, undecided(photo.edits, box, counted)]], [...others, question]);
+    if (isGall === null)
+      commit([[photo, undecided(photo.edits, box, counted)]], [...others, question]);
     else commit([[photo, (isGall ? accepted : rejected)(photo.edits, box)]], others);
   }
   update({ cursor: index + 1 }); // past the last crop, one key too many changes nothing
@@ -115,7 +122,8 @@ export function acceptPage() {
   for (const { id, box, counted } of state.page.filter((q) => isAsked(q) && !isSkipped(q))) {
     const photo = state.photos.get(id);
     const edits = edited.get(photo) ?? photo.edits;
-    if (verdict(edits, box) === undefined) edited.set(photo, (counted ? accepted : rejected)(edits, box));
+    if (verdict(edits, box) === undefined)
+      edited.set(photo, (counted ? accepted : rejected)(edits, box));
   }
   commit(edited, [...state.skipped, ...state.page.filter((question) => !question.crop)]);
   nextPage();

@@ -5,10 +5,16 @@ import { state } from "./state.js";
 const OFFLINE = "rootknot review is not running. Start it again, and keep this tab open.";
 
 async function call(path, body) {
-  const headers = { "Content-Type": "application/json", ...(state.trial && { Trial: state.trial.token }) };
+  const headers = {
+    "Content-Type": "application/json",
+    ...(state.trial && { Trial: state.trial.token }),
+  };
   let response;
   try {
-    response = await fetch(`/api/${path}`, { headers, ...(body && { method: "PUT", body: JSON.stringify(body) }) });
+    response = await fetch(`/api/${path}`, {
+      headers,
+      ...(body && { method: "PUT", body: JSON.stringify(body) }),
+    });
   } catch {
     throw new Error(OFFLINE);
   }

@@ -61,13 +61,19 @@ let pointing = false; // whether the last thing that she used was not the keyboa
 function onKey(event) {
   pointing = false;
   const letter = event.key.toLowerCase();
-  const modifiers = [(event.ctrlKey || event.metaKey) && "ctrl", event.shiftKey && letter === "z" && "shift"];
+  const modifiers = [
+    (event.ctrlKey || event.metaKey) && "ctrl",
+    event.shiftKey && letter === "z" && "shift",
+  ];
   const key = [...modifiers.filter(Boolean), letter].join("+");
   const typing = event.target.matches("input:not([type=checkbox])");
   const onControl = event.target.matches("button, input, select") && [" ", "enter"].includes(key);
   if (state.excluding || typing || onControl || event.altKey || !state.trial) return;
-  const isClass = state.view === "photos" && state.trial.classes.length > 1 && key - 1 in state.trial.classes;
-  const command = [...COMMANDS.any, ...COMMANDS[state.view]].find(([, , ...keys]) => keys.includes(key));
+  const isClass =
+    state.view === "photos" && state.trial.classes.length > 1 && key - 1 in state.trial.classes;
+  const command = [...COMMANDS.any, ...COMMANDS[state.view]].find(([, , ...keys]) =>
+    keys.includes(key),
+  );
   if (!command && !isClass) return;
   event.preventDefault();
   if (event.repeat && !REPEATING.includes(key)) return;
@@ -76,15 +82,23 @@ function onKey(event) {
 }
 
 export function bindCommands() {
-  for (const [id, action] of Object.values(COMMANDS).flat()) $(id)?.addEventListener("click", () => action());
+  for (const [id, action] of Object.values(COMMANDS).flat())
+    $(id)?.addEventListener("click", () => action());
   addEventListener("keydown", onKey);
   addEventListener("keyup", (event) => event.key === " " && update({ spaceHeld: false }));
-  addEventListener("change", (event) => pointing && event.target.matches("select") && event.target.blur());
+  addEventListener(
+    "change",
+    (event) => pointing && event.target.matches("select") && event.target.blur(),
+  );
   addEventListener("pointerdown", () => (pointing = true));
   addEventListener("blur", () => update({ spaceHeld: false }));
   // A button may give way to another under the pointer, which a double click would then press.
   const isDouble = (event) => event.detail > 1 && event.target.closest("button:not(.repeats)");
   addEventListener("click", (event) => isDouble(event) && event.stopPropagation(), true);
   // A clicked control gives up the focus, so that Enter and Space keep their meaning.
-  addEventListener("click", (event) => event.detail && event.target.closest("button, [type=checkbox]")?.blur(), true);
+  addEventListener(
+    "click",
+    (event) => event.detail && event.target.closest("button, [type=checkbox]")?.blur(),
+    true,
+  );
 }

@@ -19,7 +19,8 @@ export function undecided(edits, box, counted) {
   return counted ? { ...rest, boxes: [...rest.boxes, box] } : rest;
 }
 
-export const accepted = (edits, box) => undecided(edits, { confidence: null, ...box, mine: true }, true);
+export const accepted = (edits, box) =>
+  undecided(edits, { confidence: null, ...box, mine: true }, true);
 
 export function rejected(edits, box) {
   const rest = without(edits, box);

@@ -14,12 +14,17 @@ export const STATES = {
 const collator = new Intl.Collator(undefined, { numeric: true });
 const byText = (field) => (a, b) => collator.compare(a[field] ?? "", b[field] ?? "");
 const byName = (a, b) => byText("plant")(a, b) || byText("name")(a, b);
-const byCount = (sign) => (a, b) => (a.count === null) - (b.count === null) || sign * (a.count - b.count);
+const byCount = (sign) => (a, b) =>
+  (a.count === null) - (b.count === null) || sign * (a.count - b.count);
 
 export const SORTS = {
   attention: { title: "To do first", compare: () => 0 }, // as the server lists them
   plant: { title: "By plant", compare: byName, names: true },
-  cultivar: { title: "By cultivar", compare: (a, b) => byText("cultivar")(a, b) || byName(a, b), names: true },
+  cultivar: {
+    title: "By cultivar",
+    compare: (a, b) => byText("cultivar")(a, b) || byName(a, b),
+    names: true,
+  },
   fewest: { title: "Lowest count", compare: byCount(1) },
   most: { title: "Highest count", compare: byCount(-1) },
 };

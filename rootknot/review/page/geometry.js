@@ -23,10 +23,22 @@ export function between(p, q, { width, height }) {
 
 /** Each corner, with the one across from it. */
 export const corners = ([x0, y0, x1, y1]) => [
-  [[x0, y0], [x1, y1]],
-  [[x1, y0], [x0, y1]],
-  [[x0, y1], [x1, y0]],
-  [[x1, y1], [x0, y0]],
+  [
+    [x0, y0],
+    [x1, y1],
+  ],
+  [
+    [x1, y0],
+    [x0, y1],
+  ],
+  [
+    [x0, y1],
+    [x1, y0],
+  ],
+  [
+    [x1, y1],
+    [x0, y0],
+  ],
 ];
 
 export const same = (a, b) => a.every((value, index) => value === b[index]);

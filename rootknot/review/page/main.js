@@ -15,11 +15,23 @@ import { drawStatus } from "./views/status.js";
 import { drawTools } from "./views/tools.js";
 
 watch(drawStatus);
-for (const view of [keepValid, drawFilters, drawList, drawTools, drawDetails, drawPhoto, drawGrid, drawExclusion]) {
+for (const view of [
+  keepValid,
+  drawFilters,
+  drawList,
+  drawTools,
+  drawDetails,
+  drawPhoto,
+  drawGrid,
+  drawExclusion,
+]) {
   watch(() => state.trial && view());
 }
 bindCommands();
 attachPointer(camera);
 addEventListener("focus", sync);
-addEventListener("beforeunload", (event) => [...state.photos.values()].some(isUnsaved) && event.preventDefault());
+addEventListener(
+  "beforeunload",
+  (event) => [...state.photos.values()].some(isUnsaved) && event.preventDefault(),
+);
 keepInSync();

@@ -18,11 +18,13 @@ export async function openPhoto(id, box = null) {
   try {
     await load(id);
     const image = await createImageBitmap(await picture(`photos/${id}/image`));
-    const selected = box && (state.photos.get(id).edits.boxes.find(({ xyxy }) => same(xyxy, box.xyxy)) ?? box);
+    const selected =
+      box && (state.photos.get(id).edits.boxes.find(({ xyxy }) => same(xyxy, box.xyxy)) ?? box);
     if (turn === opening) update({ image, selected });
     else image.close();
   } catch (error) {
-    if (turn === opening) update({ problem: { message: error.message, retry: () => openPhoto(id, box) } });
+    if (turn === opening)
+      update({ problem: { message: error.message, retry: () => openPhoto(id, box) } });
   }
 }
 
@@ -46,7 +48,8 @@ async function withCrop(question) {
 /** Shows the next page only when all its crops are there, so that none is accepted unseen. */
 export async function nextPage() {
   update({ page: null, cursor: 0, problem: null });
-  if (!(await saveAll())) return update({ problem: { message: "Your answers are not saved yet.", retry: nextPage } });
+  if (!(await saveAll()))
+    return update({ problem: { message: "Your answers are not saved yet.", retry: nextPage } });
   const skipped = {};
   for (const { id, box } of state.skipped) (skipped[id] ??= []).push(box.xyxy);
   try {
@@ -62,7 +65,8 @@ export async function nextPage() {
 /** Leaves a photo or a page that a new count has done away with. */
 export function keepValid() {
   const { view, rows, currentId, page, order, trial } = state;
-  if (view === "grid" && page?.some(({ id, key }) => key !== trial.key || !rows.has(id))) nextPage();
+  if (view === "grid" && page?.some(({ id, key }) => key !== trial.key || !rows.has(id)))
+    nextPage();
   if (view === "photos" && !rows.has(currentId) && order.length) {
     const wanted = location.hash.slice(1);
     openPhoto(rows.has(wanted) ? wanted : order[0]);
@@ -71,7 +75,11 @@ export function keepValid() {
 
 export function openGrid() {
   // Photos that were gone may be back.
-  update({ view: "grid", problem: null, skipped: state.skipped.filter((question) => question.crop) });
+  update({
+    view: "grid",
+    problem: null,
+    skipped: state.skipped.filter((question) => question.crop),
+  });
   // She comes back to the page from which she opened a crop's photo.
   if (!state.focus || !state.page) nextPage();
 }

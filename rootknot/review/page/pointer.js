@@ -12,7 +12,9 @@ const distance = ([x0, y0], [x1, y1]) => Math.hypot(x1 - x0, y1 - y0);
 const middle = ([x0, y0], [x1, y1]) => [(x0 + x1) / 2, (y0 + y1) / 2];
 
 function under(boxes, point, slack = 0) {
-  return boxes.filter((box) => contains(box.xyxy, point, slack)).sort((a, b) => area(a.xyxy) - area(b.xyxy))[0];
+  return boxes
+    .filter((box) => contains(box.xyxy, point, slack))
+    .sort((a, b) => area(a.xyxy) - area(b.xyxy))[0];
 }
 
 function add(box) {
@@ -25,7 +27,8 @@ function click(photo, point, slack) {
   const offer = under(offers(photo), point, slack / 4);
   if (state.tool === "region") {
     const region = regions.findLast((xyxy) => contains(xyxy, point));
-    if (region) edit((edits) => ({ ...edits, regions: regions.filter((other) => other !== region) }));
+    if (region)
+      edit((edits) => ({ ...edits, regions: regions.filter((other) => other !== region) }));
   } else if (state.tool === "remove") {
     if (box) edit((edits) => rejected(edits, box));
   } else if (state.tool === "add" && !box) {
@@ -54,7 +57,8 @@ export function attachPointer(camera) {
   let lastClick = { at: [0, 0], time: -Infinity }; // anywhere: a button may vanish from over the photo
   const onScreen = (event) => [event.clientX, event.clientY];
   addEventListener("pointerup", (event) => {
-    if (event.target !== canvas || !drag?.moved) lastClick = { at: onScreen(event), time: event.timeStamp };
+    if (event.target !== canvas || !drag?.moved)
+      lastClick = { at: onScreen(event), time: event.timeStamp };
   });
 
   const place = (event) => [event.offsetX, event.offsetY];
@@ -65,7 +69,9 @@ export function attachPointer(camera) {
     if (!shownPhoto()?.edits.boxes.includes(selected)) return null;
     // On a box that is tiny on screen, every click would be on a corner.
     if (Math.sqrt(area(selected.xyxy)) * camera.zoom < 3 * GRIP) return null;
-    const found = corners(selected.xyxy).find(([corner]) => distance(corner, point) * camera.zoom <= GRIP);
+    const found = corners(selected.xyxy).find(
+      ([corner]) => distance(corner, point) * camera.zoom <= GRIP,
+    );
     return found && { box: selected, anchor: found[1] };
   }
 
@@ -75,8 +81,17 @@ export function attachPointer(camera) {
     // With the boxes hidden, an edit would be blind.
     const onlyMoves = event.button !== 0 || event.shiftKey || state.spaceHeld || state.boxesHidden;
     const gripped = !onlyMoves && !touch && grip(point);
-    const sketches = !onlyMoves && (gripped || state.tool === "region" || (state.tool === "add" && !touch));
-    return { first: place(event), point, anchor: point, onlyMoves, sketches, moved: false, ...gripped };
+    const sketches =
+      !onlyMoves && (gripped || state.tool === "region" || (state.tool === "add" && !touch));
+    return {
+      first: place(event),
+      point,
+      anchor: point,
+      onlyMoves,
+      sketches,
+      moved: false,
+      ...gripped,
+    };
   }
 
   canvas.addEventListener("pointerdown", (event) => {
@@ -100,7 +115,8 @@ export function attachPointer(camera) {
     if (other) {
       camera.pan((now[0] - before[0]) / 2, (now[1] - before[1]) / 2);
       camera.zoomBy((distance(now, other) + 1) / (distance(before, other) + 1), middle(now, other));
-    } else if (drag.sketches) update({ sketch: between(drag.anchor, camera.toPhoto(now), shownPhoto()) });
+    } else if (drag.sketches)
+      update({ sketch: between(drag.anchor, camera.toPhoto(now), shownPhoto()) });
     else camera.pan(now[0] - before[0], now[1] - before[1]);
   });
 
@@ -110,11 +126,14 @@ export function attachPointer(camera) {
     update({ sketch: null });
     if (event.type === "pointercancel" || !photo || drag.onlyMoves) return;
     if (drag.moved) {
-      const thinnest = sketch && Math.min(sketch[2] - sketch[0], sketch[3] - sketch[1]) * camera.zoom;
+      const thinnest =
+        sketch && Math.min(sketch[2] - sketch[0], sketch[3] - sketch[1]) * camera.zoom;
       if (thinnest > SLIP / 2) finishSketch(drag, sketch);
       return;
     }
-    const double = event.timeStamp - lastClick.time < DOUBLE_MS && distance(lastClick.at, onScreen(event)) <= SLIP / 2;
+    const double =
+      event.timeStamp - lastClick.time < DOUBLE_MS &&
+      distance(lastClick.at, onScreen(event)) <= SLIP / 2;
     if (!double) click(photo, drag.point, SLIP / camera.zoom);
   }
 

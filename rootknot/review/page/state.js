@@ -49,7 +49,8 @@ export function update(changes = {}) {
   });
 }
 
-export const currentPhoto = () => (state.view === "photos" ? state.photos.get(state.currentId) : undefined);
+export const currentPhoto = () =>
+  state.view === "photos" ? state.photos.get(state.currentId) : undefined;
 
 /** The photo that is on screen and can be edited, if any. */
 export const shownPhoto = () => (state.image ? currentPhoto() : undefined);

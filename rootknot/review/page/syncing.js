@@ -9,13 +9,21 @@ const STALE = [404, 409];
 
 /** Ends the history at a photo that has changed elsewhere: undo must neither skip nor overwrite. */
 function forget(id) {
-  const since = (steps) => steps.slice(steps.findLastIndex((step) => step.changes.some((c) => c.id === id)) + 1);
+  const since = (steps) =>
+    steps.slice(steps.findLastIndex((step) => step.changes.some((c) => c.id === id)) + 1);
   update({ undo: since(state.undo), redo: since(state.redo) });
   if (id === state.currentId) update({ selected: null });
 }
 
 const essence = ({ key, edits: { boxes, removed, regions, confirmed, excluded } }) =>
-  JSON.stringify([key, boxes.map((box) => [box.xyxy, box.class_id, box.mine]), removed, regions, confirmed, excluded]);
+  JSON.stringify([
+    key,
+    boxes.map((box) => [box.xyxy, box.class_id, box.mine]),
+    removed,
+    regions,
+    confirmed,
+    excluded,
+  ]);
 
 /** Fetches a photo's boxes. Edits that wait to be saved stay, unless they are `refused`. */
 export async function load(id, refused = false) {
@@ -45,7 +53,11 @@ async function send(photo) {
     await load(photo.id, true).catch(() => state.photos.delete(photo.id));
     forget(photo.id);
     const name = state.rows.get(photo.id)?.name ?? "it";
-    update({ problem: { message: `${error.message} Your latest edits to ${name} were not saved: check it again.` } });
+    update({
+      problem: {
+        message: `${error.message} Your latest edits to ${name} were not saved: check it again.`,
+      },
+    });
   }
 }
 
@@ -62,12 +74,14 @@ async function loadList() {
   const [trial, before] = [await ask("photos"), state.trial];
   const rows = new Map(trial.photos.map((row) => [row.id, row]));
   const alike = before?.blind === trial.blind;
-  const sameRows = alike && rows.size === state.rows.size && trial.photos.every(({ id }) => state.rows.has(id));
+  const sameRows =
+    alike && rows.size === state.rows.size && trial.photos.every(({ id }) => state.rows.has(id));
   update({ trial, rows, filter: alike ? state.filter : NO_FILTER });
   if (!sameRows) update({ order: listed() });
   for (const { id } of state.photos.values()) if (!rows.has(id)) forget(id);
   const outdated = ({ id, key, revision }) =>
-    rows.get(id)?.opens && (id === state.currentId || key !== trial.key || revision !== rows.get(id).revision);
+    rows.get(id)?.opens &&
+    (id === state.currentId || key !== trial.key || revision !== rows.get(id).revision);
   await Promise.all([...state.photos.values()].filter(outdated).map(({ id }) => load(id)));
 }
 

@@ -30,7 +30,9 @@ function factsOf(row) {
 }
 
 function reasonsOf(row, photo) {
-  const reasons = row.flags.filter((flag) => flag !== "excluded").map((flag) => state.trial.flags[flag]);
+  const reasons = row.flags
+    .filter((flag) => flag !== "excluded")
+    .map((flag) => state.trial.flags[flag]);
   const typed = state.trial.blind ? {} : { meaning: photo?.edits.excluded }; // she may have named the plant
   const excluded = photo?.edits.excluded && { ...state.trial.flags.excluded, ...typed };
   return [excluded, ...reasons, row.open && OPEN].filter(Boolean);

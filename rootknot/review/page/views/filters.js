@@ -21,10 +21,20 @@ export function drawFilters() {
   const flags = new Set([filter.flag, ...trial.photos.flatMap((row) => row.flags)]);
   const grades = new Set([...trial.grades, ...trial.photos.map((row) => row.grade), NO_CLASS]);
   const options = {
-    flag: [["", "Any flag"], ...Object.keys(trial.flags).filter((f) => flags.has(f)).map((f) => [f, trial.flags[f].title])],
-    grade: [["", "Any class"], ...[...grades].filter(Boolean).map((grade) => [grade, words(grade)])],
+    flag: [
+      ["", "Any flag"],
+      ...Object.keys(trial.flags)
+        .filter((f) => flags.has(f))
+        .map((f) => [f, trial.flags[f].title]),
+    ],
+    grade: [
+      ["", "Any class"],
+      ...[...grades].filter(Boolean).map((grade) => [grade, words(grade)]),
+    ],
     state: [["", "Any state"], ...Object.keys(STATES).map((name) => [name, name])],
-    sort: Object.entries(SORTS).filter(([, { names }]) => !(names && trial.blind)).map(([name, { title }]) => [name, title]),
+    sort: Object.entries(SORTS)
+      .filter(([, { names }]) => !(names && trial.blind))
+      .map(([name, { title }]) => [name, title]),
   };
   for (const name of CHOICES) {
     fill($(name), options[name], (pairs) => pairs.map(([value, text]) => new Option(text, value)));

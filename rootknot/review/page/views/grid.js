@@ -16,13 +16,21 @@ const SETTLED = "No uncertain gall is left that could change a class.";
 const UNTOLD = "Only crops that you could not tell are left. Open their photos, and confirm those.";
 
 const rectangle = ([x0, y0, x1, y1], name, grown = 0) =>
-  drawing("rect", { x: x0 - grown, y: y0 - grown, width: x1 - x0 + 2 * grown, height: y1 - y0 + 2 * grown, class: name });
+  drawing("rect", {
+    x: x0 - grown,
+    y: y0 - grown,
+    width: x1 - x0 + 2 * grown,
+    height: y1 - y0 + 2 * grown,
+    class: name,
+  });
 
 /** With the counted boxes around it, so that she sees whether a gall has one already. */
 function crop({ id, box, crop: href, why }, photo) {
   if (!href) return element("p", {}, why);
   const { x, y, side } = surroundings(box.xyxy, photo);
-  const others = photo.edits.boxes.filter(({ xyxy }) => !same(xyxy, box.xyxy) && iou(xyxy, [x, y, x + side, y + side]));
+  const others = photo.edits.boxes.filter(
+    ({ xyxy }) => !same(xyxy, box.xyxy) && iou(xyxy, [x, y, x + side, y + side]),
+  );
   const picture = drawing(
     "svg",
     { viewBox: `${x} ${y} ${side} ${side}` },
@@ -30,7 +38,11 @@ function crop({ id, box, crop: href, why }, photo) {
     ...others.map(({ xyxy }) => rectangle(xyxy, "other")),
     rectangle(box.xyxy, "asked", side / 40),
   );
-  const properties = { className: "crop", title: "Show it in its photo", onclick: () => openPhoto(id, box) };
+  const properties = {
+    className: "crop",
+    title: "Show it in its photo",
+    onclick: () => openPhoto(id, box),
+  };
   return element("button", properties, picture);
 }
 
@@ -38,7 +50,12 @@ function tile(question, index) {
   const buttons = ANSWERS.map(([isGall, text, title = ""]) =>
     element("button", { title, onclick: () => answer(index, isGall) }, text),
   );
-  return element("li", {}, element("div", { className: "picture" }), element("div", { className: "answers" }, ...buttons));
+  return element(
+    "li",
+    {},
+    element("div", { className: "picture" }),
+    element("div", { className: "answers" }, ...buttons),
+  );
 }
 
 function drawTile(node, question, index) {

@@ -15,12 +15,18 @@ $("photos").onclick = (event) => {
 };
 
 function content(row) {
-  const flags = row.flags.filter((flag) => flag !== "excluded").map((flag) => [flag, state.trial.flags[flag].title]);
+  const flags = row.flags
+    .filter((flag) => flag !== "excluded")
+    .map((flag) => [flag, state.trial.flags[flag].title]);
   return {
     name: row.plant ?? row.name,
     count: String(row.count ?? "no count"),
     detail: [row.cultivar, row.grade && words(row.grade)].filter(Boolean).join(" · "),
-    badges: [row.state && [row.state, row.state], ...flags, row.open && ["open", "class open"]].filter(Boolean),
+    badges: [
+      row.state && [row.state, row.state],
+      ...flags,
+      row.open && ["open", "class open"],
+    ].filter(Boolean),
   };
 }
 
@@ -28,18 +34,24 @@ const cells = ({ name, count, detail, badges }) => [
   element("span", {}, name),
   element("b", {}, count),
   element("span", { className: "detail" }, detail),
-  element("span", { className: "badges" }, ...badges.map(([kind, text]) => element("span", { className: `badge ${kind}` }, text))),
+  element(
+    "span",
+    { className: "badges" },
+    ...badges.map(([kind, text]) => element("span", { className: `badge ${kind}` }, text)),
+  ),
 ];
 
 export function drawList() {
   const { order, rows, currentId } = state;
   if (drawn.rows !== rows) {
     for (const [id, row] of rows) {
-      if (!buttons.has(id)) buttons.set(id, element("li", {}, element("button", { value: id })).firstChild);
+      if (!buttons.has(id))
+        buttons.set(id, element("li", {}, element("button", { value: id })).firstChild);
       fill(buttons.get(id), content(row), cells);
     }
   }
-  if (drawn.order !== order) $("photos").replaceChildren(...order.map((id) => buttons.get(id).parentNode));
+  if (drawn.order !== order)
+    $("photos").replaceChildren(...order.map((id) => buttons.get(id).parentNode));
   if (drawn.currentId !== currentId) {
     buttons.get(drawn.currentId)?.removeAttribute("aria-current");
     buttons.get(currentId)?.setAttribute("aria-current", true);

@@ -6,7 +6,13 @@ import { offers } from "../edits.js";
 import { corners, surroundings } from "../geometry.js";
 import { shownPhoto, state } from "../state.js";
 
-const [MODEL, MINE, FAINT, REGION, DISEASED] = ["#ff28c8", "#3cff3c", "#ffffff", "#00c8ff", "#ffeb00"];
+const [MODEL, MINE, FAINT, REGION, DISEASED] = [
+  "#ff28c8",
+  "#3cff3c",
+  "#ffffff",
+  "#00c8ff",
+  "#ffeb00",
+];
 const CLASSES = [MODEL, "#ff8c1a", "#ffffff", "#9d7bff"];
 const REDUCED_SIDE = 2000;
 
@@ -19,8 +25,17 @@ let queued = false;
 /** Scaling a whole 24 MP photo down for every frame would stutter. */
 function reducedCopy(image) {
   const shrink = Math.min(REDUCED_SIDE / Math.max(image.width, image.height), 1);
-  const reduced = new OffscreenCanvas(Math.ceil(image.width * shrink), Math.ceil(image.height * shrink));
-  Object.assign(reduced.getContext("2d"), { imageSmoothingQuality: "high" }).drawImage(image, 0, 0, reduced.width, reduced.height);
+  const reduced = new OffscreenCanvas(
+    Math.ceil(image.width * shrink),
+    Math.ceil(image.height * shrink),
+  );
+  Object.assign(reduced.getContext("2d"), { imageSmoothingQuality: "high" }).drawImage(
+    image,
+    0,
+    0,
+    reduced.width,
+    reduced.height,
+  );
   return reduced;
 }
 
@@ -34,7 +49,9 @@ function stroke(colour, width, dashes, trace) {
 }
 
 function outline(rectangles, colour, width, dashes = []) {
-  stroke(colour, width, dashes, () => rectangles.forEach(([x0, y0, x1, y1]) => context.rect(x0, y0, x1 - x0, y1 - y0)));
+  stroke(colour, width, dashes, () =>
+    rectangles.forEach(([x0, y0, x1, y1]) => context.rect(x0, y0, x1 - x0, y1 - y0)),
+  );
 }
 
 function name([x, y], text, colour) {
@@ -55,8 +72,14 @@ function drawFindings(photo) {
     }
   });
   outline(photo.edits.regions, REGION, 3);
-  if (shown.edits !== photo.edits) Object.assign(shown, { edits: photo.edits, offers: offers(photo) });
-  outline(shown.offers.map((box) => box.xyxy), FAINT, 1, [4, 3]);
+  if (shown.edits !== photo.edits)
+    Object.assign(shown, { edits: photo.edits, offers: offers(photo) });
+  outline(
+    shown.offers.map((box) => box.xyxy),
+    FAINT,
+    1,
+    [4, 3],
+  );
   for (const { xyxy, class_id, mine } of photo.edits.boxes) {
     const colour = CLASSES[class_id % CLASSES.length];
     outline([xyxy], mine ? MINE : colour, 1.5);
@@ -68,7 +91,8 @@ function drawFindings(photo) {
   outline([marked], "white", 2.5);
   context.fillStyle = "white";
   const half = 3.5 / camera.zoom;
-  for (const [[x, y]] of state.selected ? corners(marked) : []) context.fillRect(x - half, y - half, 2 * half, 2 * half);
+  for (const [[x, y]] of state.selected ? corners(marked) : [])
+    context.fillRect(x - half, y - half, 2 * half, 2 * half);
 }
 
 function paint() {

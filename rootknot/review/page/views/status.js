@@ -12,7 +12,13 @@ function drawProblem(unsaved) {
   $("problem").firstElementChild.textContent = message ?? "";
   $("problem").lastElementChild.textContent = retry ? "Try again" : "OK";
   $("problem").lastElementChild.onclick = retry ?? (() => update({ problem: null }));
-  $("saved").textContent = failure ? "Not saved" : unsaved.length ? "Saving…" : state.offline ? "" : "Saved";
+  $("saved").textContent = failure
+    ? "Not saved"
+    : unsaved.length
+      ? "Saving…"
+      : state.offline
+        ? ""
+        : "Saved";
 }
 
 export function drawStatus() {
@@ -20,8 +26,11 @@ export function drawStatus() {
   const unsaved = [...state.photos.values()].filter(isUnsaved);
   drawProblem(unsaved);
   // The server's word on the workbook is older than an edit that it has not yet listed.
-  const ahead = unsaved.length || [...state.photos.values()].some((p) => p.revision > state.rows.get(p.id)?.revision);
-  $("reports").textContent = $("reports").title = ahead && !state.offline ? "Updating the workbook…" : state.reports;
+  const ahead =
+    unsaved.length ||
+    [...state.photos.values()].some((p) => p.revision > state.rows.get(p.id)?.revision);
+  $("reports").textContent = $("reports").title =
+    ahead && !state.offline ? "Updating the workbook…" : state.reports;
   if (!trial) return;
   document.body.dataset.view = view;
   $("to-photos").ariaPressed = view === "photos";
