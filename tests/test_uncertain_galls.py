@@ -50,6 +50,14 @@ def test_only_boxes_that_can_change_a_class_are_asked(plant):
     assert (_asked(), _open()) == ([], (0, 0))
 
 
+def test_a_gall_that_she_drew_is_not_offered_again(plant):
+    plant.scored("a.png", [0.45])
+    score()
+    assert _asked() == [("a.png", 0.45)]
+    edit("a.png", boxes=[{"xyxy": (112, 112, 126, 126), "mine": True}])
+    assert _asked() == []
+
+
 def test_a_cultivars_class_is_asked_about_when_its_plants_are_settled(plant):
     plant.scored("A/1.png", SURE * 5 + [0.5])
     plant.scored("A/2.png", SURE * 15)
