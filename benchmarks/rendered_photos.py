@@ -44,6 +44,7 @@ KINDS: dict[str, tuple[int, Callable[[Generator], Scene]]] = {
         lambda rng: whole_plant(rng, int(log_uniform(rng, 12, 500)), background="backlit"),
     ),
     "swollen": (12, _swollen),
+    "field": (20, lambda rng: whole_plant(rng, int(log_uniform(rng, 5, 500)), from_field=True)),
 }
 
 
@@ -95,11 +96,15 @@ def main(folder: Path, model: str, seed: int) -> None:
             f"length {length.abs().mean():.1%} off, bias {length.mean():+.1%}",
             sep="; ",
         )
-    countable = table[table["kind"] != "swollen"]
-    bad = ~(countable["error"] <= np.maximum(BADLY * countable["true"], BADLY_GALLS))
-    unfamiliar = countable["flags"].map(lambda flags: "unfamiliar" in split(flags))
-    print(f"Badly counted, with some flag: {(countable['flags'][bad] != '').sum()} of {bad.sum()}")
-    print(f"Well counted, yet unfamiliar: {unfamiliar[~bad].sum()} of {(~bad).sum()}")
+    for kind, own in table[table["kind"] != "swollen"].groupby("kind"):
+        bad = ~(own["error"] <= np.maximum(BADLY * own["true"], BADLY_GALLS))
+        flagged = own["flags"] != ""
+        unfamiliar = own["flags"].map(lambda flags: "unfamiliar" in split(flags))
+        print(
+            f"{kind!s}: badly counted, with some flag: {flagged[bad].sum()} of {bad.sum()}",
+            f"well counted, yet unfamiliar: {unfamiliar[~bad].sum()} of {(~bad).sum()}",
+            sep="; ",
+        )
 
 
 if __name__ == "__main__":

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from conftest import REPOSITORY, run, score
 from playwright.sync_api import expect
-from reviewing import Tab, edit, saved
+from reviewing import Tab, edit, row_of, saved
 
 import rootknot
+from rootknot.models.model_file import load_model
 from rootknot.review.backend import Review
 from rootknot.review.questions import Asking, questions
 from rootknot.runs.datasets import Labelled
@@ -56,6 +57,23 @@ def test_a_gall_that_she_drew_is_not_offered_again(plant):
     assert _asked() == [("a.png", 0.45)]
     edit("a.png", boxes=[{"xyxy": (112, 112, 126, 126), "mine": True}])
     assert _asked() == []
+
+
+def test_an_unfamiliar_photo_gets_its_class_once_its_boxes_are_judged(plant):
+    plant.scored("a.png", SURE * 4 + [0.45] * 14)
+    score()
+    faint = [box["xyxy"] for box in Review(Path("out")).photo(row_of("a.png")["id"])["faint"]]
+    assert len(_asked()) == 12
+    for judged, grade in ((8, None), (9, "resistant")):
+        edit("a.png", removed=faint[:judged])
+        assert row_of("a.png")["grade"] == grade
+
+
+def test_a_stunted_root_is_explained(plant):
+    for name, area in (("a", 1e5), ("b", 1e5), ("c", 1e4)):
+        plant(f"{name}.png", 5, area=area)
+    score()
+    assert (row_of("c.png")["grade"], row_of("c.png")["flags"]) == (None, ["small_root"])
 
 
 def test_a_cultivars_class_is_asked_about_when_its_plants_are_settled(plant):
@@ -169,6 +187,18 @@ def test_training_sees_the_decisions_and_nothing_else_of_the_photo(decided):
     assert near[batch.judged].all()
     assert batch.judged.sum() > 20 * 100
     assert len(batch.boxes_xyxy) <= 20
+
+
+def test_train_needs_only_decisions(small_root):
+    for name, turn in (("a.jpg", 0), ("b.jpg", 180)):
+        small_root.rotate(turn).save(name)
+    run("count", "a.jpg", "b.jpg", "-o", "out")
+    for name in ("a.jpg", "b.jpg"):
+        gall, none, *others = saved(name)["boxes"]
+        edit(name, boxes=[gall | {"mine": True}, *others], removed=[none["xyxy"]])
+    trained = rootknot.train("out", "own.model", minutes=0.01)
+    assert (trained.trained_on, trained.counts[0].mae) == (1, 1)  # judged on the two decisions
+    assert load_model("own.model").info.threshold == load_model("galls").info.threshold
 
 
 def test_decisions_are_no_sample_to_evaluate_or_export(decided):

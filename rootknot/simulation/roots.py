@@ -34,6 +34,7 @@ def whole_plant(
     background: str | None = None,
     fused: float = 0,
     knotted: bool = False,
+    from_field: bool = False,
 ) -> Scene:
     """A plant laid out inside the frame, as a breeder would photograph it."""
     width, height = size_wh
@@ -50,7 +51,12 @@ def whole_plant(
     _fit(roots, width, height)
     surface = backgrounds.background(rng, (height, width), background)
     add_props(rng, surface, unit)
-    return render(rng, roots, surface, Shot(unit, galls, backlit, fused, knotted))
+    return render(
+        rng,
+        roots,
+        surface,
+        Shot(unit, galls, backlit, fused, knotted, coarse=from_field, mature=from_field),
+    )
 
 
 def any_plant(rng: Generator, options: SceneOptions) -> Scene:
