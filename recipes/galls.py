@@ -92,27 +92,25 @@ _HARD = _WIDE | {
     crowns: Images(350, 0.05),
     foliage: Images(800, 0.05),
 }
-_EASED = {maker: images._replace(mined=0) for maker, images in _HARD.items()} | {
-    rendered: Images(2600, 0.46),
-    cluttered: Images(400, 0.06),
-}
-_MATURE = _EASED | {
-    rendered: Images(2600, 0.32),
-    whole: Images(110, 0.13),
-    mature: Images(1400, 0.18),
-    swollen: Images(350, 0.04),
-    cluttered: Images(900, 0.11, 900),
-    seedlings: Images(650, 0.065),
-    crowns: Images(350, 0.03),
+_FIELD: dict[Maker, Images] = {
+    rendered: Images(2600, 0.3),
+    whole: Images(80, 0.1),
+    mature: Images(900, 0.13),
+    swollen: Images(250, 0.04),
+    cluttered: Images(400, 0.05),
+    unwashed: Images(700, 0.12),
+    seedlings: Images(500, 0.07),
+    crowns: Images(250, 0.03),
+    rootless: Images(200, 0.02),
+    foliage: Images(800, 0.05),
+    maize: Images(300, 0.08),
+    rapeseed: Images(120, 0.025),
     perlite: Images(150, 0.02),
 }
-_UNWASHED = _MATURE | {
-    rendered: Images(3800, 0.3, 900),
-    whole: Images(110, 0.1),
-    mature: Images(1400, 0.13),
-    cluttered: Images(900, 0.06),
-    unwashed: Images(800, 0.14, 800),
-    seedlings: Images(650, 0.08, 650),
+_FIELD_MINED = _FIELD | {
+    rendered: Images(2600, 0.3, 600),
+    unwashed: Images(700, 0.13, 700),
+    seedlings: Images(500, 0.075, 400),
     maize: Images(300, 0.08, 300),
 }
 # Small crops learn fastest. Attention pools over a whole tile, so each round ends on tiles.
@@ -127,12 +125,10 @@ ROUNDS = [
     Round(
         Plan(33, 0.0013, [Phase(0.55, 192, 24), Phase(0.9, 320, 9), _CROPS[-1]], seed=6), _HARD, 5
     ),
-    Round(Plan(24, 0.0018, [Phase(0.8, 192, 24), Phase(1, 288, 11)], seed=7), _EASED),
+    Round(Plan(50, 0.002, [Phase(0.82, 192, 24), Phase(1, 288, 11)], seed=7), _FIELD),
     Round(
-        Plan(52, 0.0018, [Phase(0.75, 192, 24), Phase(0.96, 320, 9), _CROPS[-1]], seed=8), _MATURE
-    ),
-    Round(
-        Plan(54, 0.0013, [Phase(0.65, 192, 24), Phase(0.94, 320, 9), _CROPS[-1]], seed=9), _UNWASHED
+        Plan(55, 0.0015, [Phase(0.65, 192, 24), Phase(0.94, 320, 9), _CROPS[-1]], seed=8),
+        _FIELD_MINED,
     ),
 ]
 

@@ -16,7 +16,7 @@ from rootknot.results.corrections import Edits
 from rootknot.results.reviewed import ReviewedResult
 from rootknot.simulation.scene import Renderer
 from rootknot.training.recipe import Recipe
-from rootknot.traits.flags import IDENTITY_FLAGS, TRIAL_FLAGS, Flag
+from rootknot.traits.flags import CULTIVAR_FLAGS, IDENTITY_FLAGS, TRIAL_FLAGS, Flag, split
 from rootknot.traits.trait import Trait
 
 
@@ -76,6 +76,14 @@ class Assay:
     def joined(self, flags: Iterable[str]) -> str:
         """Spells flags for a table. One that the assay does not list is an error."""
         return ";".join(sorted(set(flags), key=list(self.flag_named).index))
+
+    def flags_in(self, cell: str) -> list[Flag]:
+        """The flags that a cell of any table spells, each once."""
+        known = {flag.name: flag for flag in CULTIVAR_FLAGS} | self.flag_named
+        return [known[name] for name in dict.fromkeys(split(cell))]
+
+    def in_words(self, cell: str) -> str:
+        return ", ".join(flag.label for flag in self.flags_in(cell))
 
     def with_traits(self, more: Sequence[Trait]) -> "Assay":
         return replace(self, traits=[*self.traits, *more])

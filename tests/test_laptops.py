@@ -1,5 +1,6 @@
 """What Windows, macOS and GPUs do to a run, with each failure put in by hand."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -107,3 +108,10 @@ def test_float32_stands_in_where_bfloat16_does_not_compile(small_root, monkeypat
     monkeypatch.setattr(cpu_runtime, "_has_bfloat16", lambda _: True)
     assert _count(small_root, "--device", "cpu")[1] > 5
     assert tried == ["bf16", "f32"]
+
+
+def test_help_starts_with_the_few_usual_options():
+    usual, rest = run("count", "--help").split("Other kinds of trial:")
+    assert {"--sheet", "--check", "--out"} < set(re.findall(r"--[a-z-]+", usual))
+    assert len(set(re.findall(r"--[a-z-]+", usual))) <= 7
+    assert "--working-scale" in rest.split("Seldom needed:")[1]

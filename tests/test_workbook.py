@@ -86,3 +86,16 @@ def test_a_workbook_that_the_user_edited_is_kept(plant):
     assert "kept as report-yours.xlsx" in score()
     assert load_workbook("out/report-yours.xlsx")["Plants"]["Z1"].value == "my remark"
     assert "kept as" not in score()
+
+
+def test_a_flag_comes_in_plain_words_with_what_to_do(plant):
+    plant.cultivars(A=[4, 6], B=[50, 60])
+    plant("A/A3.png", 5, ["cut_off"])
+    plant("C/C1.png", 70)
+    advice = "Take the photo again with the whole root in it."
+    assert f"Photos flagged 'cut off' (1): A/A3.png. {advice}" in score()
+    book = load_workbook("out/report.xlsx")
+    last = {name: [row[-1] or "" for row in book[name].values] for name in book.sheetnames}
+    assert last["Plants"][3].startswith(f"Cut off: {advice}")
+    assert last["Needs attention"][1] == last["Plants"][3]
+    assert "One replicate: Score more plants of it." in last["Cultivars"]

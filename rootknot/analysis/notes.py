@@ -18,10 +18,11 @@ def _listing(
     names: Iterable[str], flags: Iterable[Iterable[str]], listed: Iterable[Flag]
 ) -> list[str]:
     rows = [(name, set(found)) for name, found in zip(names, flags, strict=True)]
-    having = {
-        f.heading: [name for name, found in rows if f.name in found] for f in listed if f.heading
-    }
-    return [f"{text} ({len(own)}): {abbreviate(own)}." for text, own in having.items() if own]
+    return [
+        f"{flag.heading} ({len(own)}): {abbreviate(own)}. {flag.advice}".rstrip()
+        for flag in listed
+        if flag.heading and (own := [name for name, found in rows if flag.name in found])
+    ]
 
 
 def _incomplete(roster: Roster) -> list[str]:

@@ -8,6 +8,7 @@ from rootknot.cli.count import count, leaves
 from rootknot.cli.evaluate import evaluate
 from rootknot.cli.explain import explain
 from rootknot.cli.export import export
+from rootknot.cli.help import GroupedHelp
 from rootknot.cli.review import review
 from rootknot.cli.simulate import simulate
 from rootknot.cli.tags import tags, template
@@ -20,8 +21,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (template, tags, count, leaves, review, train, evaluate, export, explain, simulate):
-    app.command()(command)
+for command in (template, tags, count, leaves, review, evaluate, train, export, explain, simulate):
+    app.command(cls=GroupedHelp)(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -72,6 +72,7 @@ def show_report(report: "Report", said: Sequence[str]) -> None:
     table = report.cultivars if ranked else report.plants
     if report.rules.scale:
         table = _with_class(table, first.mean_column if ranked else first.trait)
+    table = table.assign(flags=table["flags"].map(report.assay.in_words))
     shown = {
         name: (header, form)
         for name, (header, form) in _columns(report).items()

@@ -36,10 +36,12 @@ def train(
     labels: options.Labels = None,
     device: options.Device = "auto",
     attention: Annotated[
-        bool, Option(help="Galls, from scratch: CBAM and coordinate attention.")
+        bool, options.advanced(help="Galls, from scratch: CBAM and coordinate attention.")
     ] = True,
-    kmeans: Annotated[bool, Option(help="Galls, from scratch: K-means++ anchors.")] = True,
-    siou: Annotated[bool, Option(help="Galls: the SIoU box loss, or else CIoU.")] = True,
+    kmeans: Annotated[
+        bool, options.advanced(help="Galls, from scratch: K-means++ anchors.")
+    ] = True,
+    siou: Annotated[bool, options.advanced(help="Galls: the SIoU box loss, or else CIoU.")] = True,
 ) -> None:
     """Teach a model your own photos, and test it on some of them."""
     from rootknot.cli import summaries, terminal

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import pi_heif
+import pillow_heif
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from rootknot.arrays import Array
@@ -19,7 +19,7 @@ LIMIT_MEGAPIXELS = 200
 _FORMATS = ["JPEG", "PNG", "TIFF", "BMP", "WEBP", "HEIF"]
 _PNG_DEPTH_AT = 24  # the byte of the header
 
-pi_heif.register_heif_opener()
+pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # we have our own limit
 
 

@@ -53,7 +53,7 @@ def write_guide(sheet: Worksheet, report: Report) -> None:
             for title, table in described.items()
         ),
         pd.DataFrame(
-            [(flag.name, flag.meaning, flag.advice, flag.withholds.value) for flag in flags],
+            [(flag.name, flag.meaning, flag.what_to_do, flag.withholds.value) for flag in flags],
             columns=["Flag", "Meaning", "What to do", "Withholds"],
         ),
     ]
@@ -65,7 +65,7 @@ def write_guide(sheet: Worksheet, report: Report) -> None:
         sheet.column_dimensions[letter].width = width
     for row in sheet.iter_rows(min_row=4):
         for cell in row:
-            cell.alignment, cell.number_format = WRAPPED, "General"
+            cell.alignment = WRAPPED
     for number, (_, text) in enumerate(sheet.iter_rows(4, max_col=2, values_only=True), 4):
         sheet.row_dimensions[number].height = 15 * (len(str(text)) // 85 + 1)
     put(sheet, 1, 1, "Methods").font = BOLD

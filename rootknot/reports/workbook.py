@@ -27,12 +27,12 @@ from rootknot.reports.worksheets import (
     put,
     put_table,
 )
-from rootknot.traits import flags
 from rootknot.traits.scale import Scale
 
 _WITHHELD = "E3E3E3"
 _LINK = font(color="0B57B0", underline="single")
 _CHART_ROWS = 20
+_ADVICE = "what to do"
 _ALWAYS = {"cultivar", "resistance", "gall_index", "flags"}
 
 
@@ -40,6 +40,13 @@ def _filled(table: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Drops the columns that this trial has no use for."""
     always = _ALWAYS.union(*((r.trait, r.mean_column) for r in report.assay.rankings))
     return table[[c for c in table if c in always or table[c].replace("", None).notna().any()]]
+
+
+def _advised(table: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Adds each row's flags in plain words, with what to do about them."""
+    raised = map(report.assay.flags_in, table["flags"])
+    advice = [" ".join(flag.what_to_do for flag in own) for own in raised]
+    return table.assign(**{_ADVICE: advice})
 
 
 def _class_colours(scale: Scale) -> dict[str, str]:
@@ -91,7 +98,7 @@ def _charts(
 
 
 def _cultivars(sheet: Worksheet, report: Report) -> None:
-    table, top, scale = _filled(report.cultivars, report), 3, report.rules.scale
+    table, top, scale = _filled(_advised(report.cultivars, report), report), 3, report.rules.scale
     columns = put_table(sheet, table, report.tables.cultivars, top)
     make_browsable(sheet, table, top, frozen=0)
     rows = range(top + 1, top + 1 + len(table))
@@ -115,7 +122,7 @@ def _cultivars(sheet: Worksheet, report: Report) -> None:
 
 
 def _plants(sheet: Worksheet, report: Report, overlays: Mapping[str, Path], folder: Path) -> None:
-    table = _filled(report.plants, report)
+    table = _filled(_advised(report.plants, report), report)
     columns = put_table(sheet, table, report.tables.plants)
     make_browsable(sheet, table)
     _colour_classes(sheet, columns, range(2, len(table) + 2), report.rules.scale)
@@ -127,10 +134,9 @@ def _attention(
 ) -> None:
     shown = ["photo", "plant", report.assay.name, "flags", "error"]
     table = report.photos.loc[report.photos["flags"] != "", shown]
-    raised = [[report.assay.flag_named[f] for f in flags.split(found)] for found in table["flags"]]
+    raised = map(report.assay.flags_in, table["flags"])
     table["meaning"] = [" ".join(flag.meaning for flag in own) for own in raised]
-    table["what to do"] = [" ".join(flag.advice for flag in own) for own in raised]
-    put_table(sheet, table, report.tables.photos)
+    put_table(sheet, table := _advised(table, report), report.tables.photos)
     make_browsable(sheet, table)
     _link(sheet, 1, map(overlays.get, table["photo"]), folder)
     if table.empty:

@@ -33,7 +33,7 @@ def put(sheet: Worksheet, row: int, column: int, value: object) -> Cell:
     if isinstance(value, str) and value:
         cell.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value)
         cell.data_type = "s"  # openpyxl takes a leading = for a formula
-        cell.number_format = "@"
+        cell.number_format = "@" if len(value) < 256 else "General"  # or Excel shows ###
     elif isinstance(value, int | float) and not math.isnan(value):
         cell.value = value
     return cell
@@ -46,7 +46,7 @@ def text_width(text: str) -> int:
 def paragraph(sheet: Worksheet, row: int, text: str, columns: int) -> Cell:
     """Text across `columns`, whose widths must be set: Excel does not fit a merged row itself."""
     cell = put(sheet, row, 1, text)
-    cell.alignment, cell.number_format = WRAPPED, "General"  # as Text, 256 letters show as ###
+    cell.alignment = WRAPPED
     sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=columns)
     room = sum(sheet.column_dimensions[get_column_letter(c + 1)].width for c in range(columns))
     sheet.row_dimensions[row].height = 15 * math.ceil(text_width(text) / room) + 3

@@ -16,7 +16,6 @@ from rootknot.reports.report import Report
 from rootknot.results.reviewed import ReviewedResult
 from rootknot.results.store import Store
 from rootknot.runs.manifest import Manifest, PhotoRecord
-from rootknot.traits.flags import split
 
 _GONE = "These photos have moved or changed, so their overlays are marked as out of date:"
 _HELD = "Another program holds the overlays of these photos, so they are out of date:"
@@ -41,7 +40,7 @@ def _captions(manifest: Manifest, report: Report) -> Iterator[list[str]]:
         ]
         yield [
             "  |  ".join(filter(None, facts)),
-            ", ".join(dict.fromkeys(split(flags) + split(plant_flags))),
+            assay.in_words(";".join(filter(None, [flags, plant_flags]))),
         ]
 
 

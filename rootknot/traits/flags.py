@@ -34,6 +34,10 @@ class Flag:
     def label(self) -> str:
         return self.title or self.name.replace("_", " ")
 
+    @property
+    def what_to_do(self) -> str:
+        return f"{self.label.capitalize()}: {self.advice or self.meaning}"
+
 
 IDENTITY_FLAGS = [
     Flag(
@@ -44,7 +48,7 @@ IDENTITY_FLAGS = [
     ),
     Flag(
         "not_counted",
-        "The run was stopped before this photo. Run it again.",
+        "The run was stopped before this photo.",
         heading="Photos that a stopped run did not reach",
         advice="Run the same command again: it goes on where it stopped.",
     ),

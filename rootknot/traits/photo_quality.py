@@ -11,6 +11,7 @@ from rootknot.traits.trait import Column, Trait
 
 def _flag(
     name: str,
+    title: str,
     meaning: str,
     retake: str,
     withholds: Withholds,
@@ -28,7 +29,8 @@ def _flag(
         meaning,
         withholds,
         on_photo,
-        heading=f"Photos flagged '{name}'",
+        heading=f"Photos flagged '{title}'",
+        title=title,
         until_confirmed=doubts_model,
         advice=f"Take the photo again {retake}"
         + (", or correct and confirm it in review." if doubts_model else f". {hidden}"),
@@ -38,6 +40,7 @@ def _flag(
 QUALITY_FLAGS = [
     _flag(
         "blurred",
+        "blurred",
         "The root is out of focus or shaken.",
         "from a stand",
         Withholds.ANY,
@@ -45,6 +48,7 @@ QUALITY_FLAGS = [
     ),
     _flag(
         "underexposed",
+        "too dark",
         "The root is too dark to judge.",
         "with more light",
         Withholds.ANY,
@@ -52,6 +56,7 @@ QUALITY_FLAGS = [
     ),
     _flag(
         "overexposed",
+        "too bright",
         "Much of the root is burnt out to white.",
         "with less light",
         Withholds.ANY,
@@ -59,6 +64,7 @@ QUALITY_FLAGS = [
     ),
     _flag(
         "too_small",
+        "too few pixels",
         "The roots are too few pixels wide to show small galls.",
         "from nearer",
         Withholds.ANY,
@@ -69,6 +75,7 @@ QUALITY_FLAGS = [
     ),
     _flag(
         "tangled",
+        "tangled",
         "Much of the root is matted, and hides galls.",
         "with the roots spread out",
         Withholds.RESISTANT,
@@ -76,6 +83,7 @@ QUALITY_FLAGS = [
     ),
     _flag(
         "cut_off",
+        "cut off",
         "The root runs out of the frame.",
         "with the whole root in it",
         Withholds.RESISTANT,
