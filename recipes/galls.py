@@ -93,25 +93,19 @@ _HARD = _WIDE | {
     foliage: Images(800, 0.05),
 }
 _FIELD: dict[Maker, Images] = {
-    rendered: Images(2600, 0.3),
-    whole: Images(80, 0.1),
-    mature: Images(900, 0.13),
-    swollen: Images(250, 0.04),
-    cluttered: Images(400, 0.05),
-    unwashed: Images(700, 0.12),
-    seedlings: Images(500, 0.07),
-    crowns: Images(250, 0.03),
-    rootless: Images(200, 0.02),
-    foliage: Images(800, 0.05),
-    maize: Images(300, 0.08),
-    rapeseed: Images(120, 0.025),
-    perlite: Images(150, 0.02),
-}
-_FIELD_MINED = _FIELD | {
-    rendered: Images(2600, 0.3, 600),
-    unwashed: Images(700, 0.13, 700),
-    seedlings: Images(500, 0.075, 400),
-    maize: Images(300, 0.08, 300),
+    rendered: Images(1500, 0.3),
+    whole: Images(50, 0.1),
+    mature: Images(560, 0.12),
+    swollen: Images(150, 0.035),
+    cluttered: Images(240, 0.05),
+    unwashed: Images(460, 0.12, 230),
+    seedlings: Images(330, 0.07, 150),
+    crowns: Images(150, 0.03),
+    rootless: Images(150, 0.02),
+    foliage: Images(600, 0.05),
+    maize: Images(240, 0.08),
+    rapeseed: Images(100, 0.025),
+    perlite: Images(110, 0.02),
 }
 # Small crops learn fastest. Attention pools over a whole tile, so each round ends on tiles.
 _CROPS = [Phase(0.7, 192, 24), Phase(0.95, 288, 11), Phase(1, 640, 2)]
@@ -125,11 +119,7 @@ ROUNDS = [
     Round(
         Plan(33, 0.0013, [Phase(0.55, 192, 24), Phase(0.9, 320, 9), _CROPS[-1]], seed=6), _HARD, 5
     ),
-    Round(Plan(50, 0.002, [Phase(0.82, 192, 24), Phase(1, 288, 11)], seed=7), _FIELD),
-    Round(
-        Plan(55, 0.0015, [Phase(0.65, 192, 24), Phase(0.94, 320, 9), _CROPS[-1]], seed=8),
-        _FIELD_MINED,
-    ),
+    Round(Plan(66, 0.0017, [Phase(0.7, 192, 24), Phase(0.95, 320, 9), _CROPS[-1]], seed=7), _FIELD),
 ]
 
 
