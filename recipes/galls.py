@@ -119,7 +119,7 @@ ROUNDS = [
     Round(
         Plan(33, 0.0013, [Phase(0.55, 192, 24), Phase(0.9, 320, 9), _CROPS[-1]], seed=6), _HARD, 5
     ),
-    Round(Plan(66, 0.0017, [Phase(0.7, 192, 24), Phase(0.95, 320, 9), _CROPS[-1]], seed=7), _FIELD),
+    Round(Plan(56, 0.0017, [Phase(0.7, 192, 24), Phase(0.95, 320, 9), _CROPS[-1]], seed=7), _FIELD),
 ]
 
 

@@ -36,6 +36,9 @@ class Wording:
     network: str
     caveat: str  # what every report says until a lab has validated the model
     in_controls: Callable[[pd.DataFrame], str]  # what uninoculated plants show
+    amount: str  # of the graded trait, with {} for its number
+    diseased: str
+    measured: str = ""  # a further sentence for the methods
 
 
 @dataclass(frozen=True)
@@ -49,9 +52,10 @@ class Assay:
     zero_is_a_count: bool  # a clean root has no gall, but a photo without a leaf has nothing
     traits: Sequence[Trait]  # in the order of their columns
     flags: Sequence[Flag]
-    rankings: Sequence[Ranking]
-    finding: str  # the plant column that sums a plant up in a word
-    scale: Path | None  # the default rating scale; without one there are no classes
+    rankings: Sequence[Ranking]  # the first is of the graded trait
+    finding: str  # the plant column that sums a plant up in a word, where it has no class
+    scale: Path | None  # the default rating scale; without this or the user's there are no classes
+    index: str  # the column of a class's number
     wording: Wording
     # These import torch or the renderer, so only when they are called.
     recipe: Callable[[], Recipe]
@@ -61,6 +65,11 @@ class Assay:
     @cached_property
     def trait_named(self) -> dict[str, Trait]:
         return {trait.name: trait for trait in self.traits}
+
+    @property
+    def graded(self) -> Trait:
+        """What cultivars are ranked by, and an inoculation is judged by."""
+        return self.trait_named[self.rankings[0].trait]
 
     @cached_property
     def flag_named(self) -> dict[str, Flag]:

@@ -103,6 +103,14 @@ class FusedGalls:
 
 
 @dataclass(frozen=True)
+class Severity:
+    # A box that overlaps a measured one this much is that leaf, though the user resized it.
+    same_leaf_iou: float = 0.5
+    # A leaf fills about two thirds of its box. Under this share, no leaf was outlined in it.
+    min_leaf_in_box: float = 0.1
+
+
+@dataclass(frozen=True)
 class Tags:
     # How far a scale may differ by direction or place. Its middle is then within 2% of both ends.
     max_uneven: float = 0.04
@@ -180,6 +188,7 @@ ROOT_PRESENCE = RootPresence()
 PHOTO_QUALITY = PhotoQuality()
 UNFAMILIAR = Unfamiliar()
 FUSED_GALLS = FusedGalls()
+SEVERITY = Severity()
 TAGS = Tags()
 ANALYSIS = Analysis()
 RATINGS = Ratings()

@@ -10,9 +10,10 @@ from hypothesis import settings
 from PIL import Image
 from typer.testing import CliRunner
 
+from rootknot.arrays import Packed
 from rootknot.cli import app
 from rootknot.detection.boxes import Detections, as_boxes
-from rootknot.detection.prediction import Prediction, RootEvidence, pack_boxes
+from rootknot.detection.prediction import LesionEvidence, Prediction, RootEvidence, pack_boxes
 from rootknot.detection.predictor import prediction_key
 from rootknot.detection.quality import Quality
 from rootknot.detection.root_map import RootMap, StoredRootMap
@@ -109,13 +110,15 @@ class Planter:
         Image.fromarray(pixels).save(path, exif=exif)
         return path
 
-    def _store(self, name, model, class_ids, root, exif=b"", unsure=0):
+    def _store(self, name, model, class_ids, root, exif=b"", unsure=0, **more):
         path = self._photo(name, exif)
         xyxy = as_boxes([(10 * n, 0, 10 * n + 8, 8) for n in range(len(class_ids))])
         xyxy[:1] = 0, 0, 9000, 8  # over all that is galled, but for fused galls
         confidence = np.where(np.arange(len(xyxy)) < len(xyxy) - unsure, 0.9, 0.55)
         boxes = pack_boxes(Detections(xyxy, confidence, np.array(class_ids, int)))
-        prediction = Prediction(width=9000, height=100, boxes=boxes, threshold=0.5, root=root)
+        prediction = Prediction(
+            width=9000, height=100, boxes=boxes, threshold=0.5, root=root, **more
+        )
         prediction.save(Store(Path("out")).prediction_file(digest_of(path), self.keys[model]))
 
     def __call__(self, name, galls, flags=(), area=1e5, galled=0.0, exif=b"", unsure=0):
@@ -159,8 +162,13 @@ class Planter:
         digest = digest_of(Path("photos", name))
         Store(Path("out")).correct(digest, name, self.keys["galls"], 0, Edits(**edits))
 
-    def leaves(self, name, *counts):
-        self._store(name, "leaves", np.repeat(range(4), counts).tolist(), None)
+    def leaves(self, name, *counts, percents=None):
+        """So many leaves of each class. By default a diseased one has 30% of lesions."""
+        class_ids = np.repeat(range(4), counts)
+        shares = [(0.5, percent / 200) for percent in percents or 30 * (class_ids > 0)]
+        maps = Packed.of(np.zeros((len(shares), 8, 1), np.uint8))
+        lesions = LesionEvidence(shares=shares, maps=maps)
+        self._store(name, "leaves", class_ids.tolist(), None, lesions=lesions)
 
 
 @pytest.fixture

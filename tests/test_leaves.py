@@ -16,7 +16,7 @@ from rootknot.traits.leaf_counts import LEAF_CLASSES
 
 
 def test_the_samples_are_boxed_and_classed():
-    assert "not its severity" in run("leaves", SAMPLE_LEAVES, "-o", "out", "--check", "Marketmore")
+    assert "do not diagnose" in run("leaves", SAMPLE_LEAVES, "-o", "out", "--check", "Marketmore")
     photos, true = by("out/photos.csv", "photo"), rows(SAMPLE_LEAVES / "true_counts.csv")
     wrong = [abs(int(photos[t["photo"]][c]) - int(t[c])) for t in true for c in LEAF_CLASSES]
     assert sum(wrong) <= 0.35 * len(rows("out/leaves.csv"))
@@ -55,7 +55,7 @@ def test_incidence_by_photo_plant_and_cultivar(plant):
     assert best[names].tolist() == pytest.approx([2, 20, 20, 10, 25])
     # From R: anova(lm(asin(sqrt(c(.1, .3, .75, .85))) ~ c("A", "A", "B", "B")))
     assert best["downy_mildew_p_vs_check"] == pytest.approx(0.044228, rel=1e-4)
-    assert len(load_workbook("out/report.xlsx")["Cultivars"]._charts[0].series) == 2
+    assert len(load_workbook("out/report.xlsx")["Cultivars"]._charts[0].series) == 3
 
 
 def test_leaves_are_evaluated_and_fine_tuned_like_galls():

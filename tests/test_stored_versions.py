@@ -17,6 +17,7 @@ from rootknot.review.backend import Review
 from rootknot.stored import Stored
 
 VERSION_1 = REPOSITORY / "tests/data/version-1"
+LIFTED = "blurred|too_small"
 ROOTS = ["--sheet", "sheet.csv", "--check", "Check", "--id-from", "barcode", "--several", "pieces"]
 
 
@@ -25,7 +26,9 @@ def _as_written(report, name, changed=()):
     old = pd.read_csv(f"out/{name}.csv", dtype={"plant": str, "block": str}).drop(
         columns=list(changed)
     )
-    new = getattr(report, name)[list(old)]
+    new, confirmed = getattr(report, name)[list(old)], old["reviewed"] == "confirmed"
+    # Her own count is now free of the flags that doubt the model's.
+    old["flags"] = old["flags"].mask(confirmed, old["flags"].replace(LIFTED, "", regex=True))
     for column in old:
         if pd.api.types.is_numeric_dtype(old[column]) and old[column].count():
             np.testing.assert_allclose(

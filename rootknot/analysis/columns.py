@@ -22,9 +22,6 @@ _NAMES = {
     "error": Column("Failure", "Why the photo has no count"),
     "reviewed": Column("Review", "confirmed, edited (not confirmed), excluded or empty"),
     "photos": Column("Photos", "Those that make up the count", "count", 0),
-    "gall_index": Column(
-        "Gall index", "From the scale; empty where a photo is flagged", "index", 0
-    ),
     "resistance": Column("Resistance class", "From the scale; empty where a flag makes it unsafe"),
     "borderline": Column(
         "Uncertain class", "yes if the 95% interval reaches another class, or there is none"
@@ -33,7 +30,7 @@ _NAMES = {
     "plants_planned": Column("Plants planned", "Those in the sheet or folder", "count", 0),
     "plants_confirmed": Column("Plants confirmed", "Checked whole in review", "count", 0),
     "plants_edited": Column("Plants edited", "Reviewed in part, and not confirmed", "count", 0),
-    "mean_index": Column("Mean gall index", "Mean of the plants' indices", "index", 2),
+    "mean_index": Column("Mean index", "Mean of the plants' indices", "index", 2),
     "disease_index": Column("Disease index", "100 × mean index / top index", "0 to 100", 1),
     "rank": Column("Rank", "1 has the lowest mean in its treatment", "rank", 0),
     "mean": Column(
@@ -98,13 +95,10 @@ def _ranked(ranking: Ranking, trait: Trait) -> Columns:
 
 
 def _cultivars(assay: Assay) -> Columns:
-    columns = _named("rank") if assay.scale else {}
-    columns |= _named("cultivar", "treatment")
-    columns |= _named("resistance", "borderline") if assay.scale else {}
+    columns = _named("rank", "cultivar", "treatment", "resistance", "borderline")
     for ranking in assay.rankings:
         columns |= _ranked(ranking, assay.trait_named[ranking.trait])
-    columns |= _named("plants", "plants_planned")
-    columns |= _named("mean_index", "disease_index") if assay.scale else {}
+    columns |= _named("plants", "plants_planned", "mean_index", "disease_index")
     ranked = {ranking.trait for ranking in assay.rankings}
     others = (t for t in assay.traits if (t.transform or t.cultivar_total) and t.name not in ranked)
     uncorrected = (assay.trait_named[r.uncorrected] for r in assay.rankings if r.uncorrected)
@@ -115,7 +109,9 @@ def _cultivars(assay: Assay) -> Columns:
 def tables_of(assay: Assay) -> Tables:
     when = ["trial", "date"] if assay.has_dates else ["trial"]
     lead = _of(assay.trait_named[ranking.trait] for ranking in assay.rankings)
-    classes = _named("gall_index", "resistance") if assay.scale else {}
+    title = assay.index.replace("_", " ").capitalize()
+    index = Column(title, "From the scale; empty where a photo is flagged", "index", 0)
+    classes = {assay.index: index} | _named("resistance")
     edge = Column("Edge of the box", "In the upright, full-size photo", "pixels", 1)
     score = Column("The model's score", "Empty for a box drawn in review", "0 to 1", 3)
     boxes = _named("photo") | dict.fromkeys(("x0", "y0", "x1", "y1"), edge) | {"confidence": score}
@@ -124,12 +120,13 @@ def tables_of(assay: Assay) -> Tables:
         | lead
         | _named("flags", "error", "reviewed")
         | _of(trait for trait in assay.traits if trait.of_photos),
-        boxes=boxes | ({"class": Column("The box's class")} if len(assay.classes) > 1 else {}),
+        boxes=boxes
+        | ({"class": Column("The box's class")} if len(assay.classes) > 1 else {})
+        | _of(trait for trait in assay.traits if trait.of_each_box),
         plants=_named("plant", *when, "cultivar", "treatment", "block")
         | (lead | classes | _named("flags", "reviewed"))
         | _of(trait for trait in assay.traits if trait.of_plants)
-        | (_named("percent_of_check") if assay.scale else {})
-        | _named("photos"),
+        | _named("percent_of_check", "photos"),
         cultivars=_cultivars(assay),
         traits=_named(
             "trait", "trial", "date", "treatment", "cultivar", "plants", "mean", *IN_UNITS

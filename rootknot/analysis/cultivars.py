@@ -69,7 +69,7 @@ def _add_rankings(table: pd.DataFrame, traits: pd.DataFrame, rules: Rules, assay
     for ranking in assay.rankings:
         own = of(ranking.trait)
         # Intervals and tests are of the trait that the classes are of.
-        tested = of(classed_by(assay, rules.scale).name) if rules.scale else own
+        tested = own if ranking.prefix else of(classed_by(assay, rules.scale).name)
         table[ranking.mean_column], table["plots"] = own["mean"], tested["plots"]
         for name in (*IN_UNITS, *COMPARISONS):
             table[ranking.prefix + name] = (
@@ -122,7 +122,8 @@ def cultivar_table(
         for row in table[["doubt", *names]].to_dict("records")
     ]
     table = table.reset_index()
-    means = sorted((r.mean_column for r in assay.rankings), key=lambda name: -table[name].sum())
+    graded, *others = (ranking.mean_column for ranking in assay.rankings)
+    means = [graded, *sorted(others, key=lambda name: -table[name].sum())]
     first_seen = {name: n for n, name in enumerate(plants["treatment"].unique())}
     table["order"] = table["treatment"].map(first_seen)
     order = ["order", "incomparable", *(["rank", "value"] if rules.scale else means), "cultivar"]

@@ -9,9 +9,9 @@ from rootknot.traits.trait import Trait
 
 
 def classed_by(assay: Assay, scale: Scale | None) -> Trait:
-    """The trait behind the classes. A percent of the check is the count in other units."""
+    """The trait behind the classes. A percent of the check is the graded one in other units."""
     if scale is None or scale.trait == PERCENT_OF_CHECK:
-        return assay.trait_named[assay.rankings[0].trait]
+        return assay.graded
     return assay.trait_named[scale.trait]
 
 
@@ -21,7 +21,8 @@ def doubts_of(plants: pd.DataFrame, assay: Assay, scale: Scale | None) -> pd.Dat
     `class_withheld` and `incomparable` say what that doubt withholds.
     """
     trait = classed_by(assay, scale)
-    used, scored = usable(plants, trait).notna(), plants[trait.name].notna()
+    used, known = usable(plants, trait).notna(), plants[trait.name].notna()
+    scored = known if scale else plants[assay.name].notna()
     values = plants[scale.trait if scale else trait.name]
     withheld = plants["class_withheld"] if scale else plants["unreliable"]
     entries = (
@@ -30,7 +31,7 @@ def doubts_of(plants: pd.DataFrame, assay: Assay, scale: Scale | None) -> pd.Dat
             value=values.where(used),
             of_all=values,
             scored=scored,
-            left_out=scored & ~used,
+            left_out=known & ~used,
             withheld=withheld.where(scored).astype(float),
             unreliable=plants["unreliable"].where(scored).astype(float),
             too_low=plants["too_low"].where(scored).astype(float),

@@ -25,14 +25,13 @@ def heading(trial: str, treatment: str, note: str) -> str:
 
 
 def _barren_trials(plants: pd.DataFrame, rules: Rules, assay: Assay) -> list[str]:
-    """The trials that have no check to tell, but in which nothing is galled as in the others."""
-    entries = plants.groupby(["trial", *ENTRY])[[assay.name, "overwhelmed"]].mean().dropna()
+    """The trials that have no check to tell, but in which nothing is diseased as in others."""
+    name, ended = assay.graded.name, plants[plants["last"]]
+    entries = ended.groupby(["trial", *ENTRY])[[name, "overwhelmed"]].mean().dropna()
     if rules.scale is None or plants["has_check"].any():
         return []
-    galled = (entries[assay.name] > rules.scale.failed_inoculation_galls) | (
-        entries["overwhelmed"] > 0.5
-    )
-    worked = galled.groupby("trial").any()
+    diseased = entries[name] > rules.scale.failed_inoculation(assay.graded)
+    worked = (diseased | (entries["overwhelmed"] > 0.5)).groupby("trial").any()
     return list(worked.index[~worked]) if worked.any() else []
 
 
@@ -55,7 +54,8 @@ def with_checks(plants: pd.DataFrame, rules: Rules, assay: Assay, notes: list[st
             add_flag(group, check.flag)
     for trial in _barren_trials(plants[~plants["control"]], rules, assay):
         if not any(trial == known for known, _ in failed):
-            notes.append(f"{trial}: The inoculation probably failed: no entry has many galls.")
+            diseased = assay.wording.diseased
+            notes.append(f"{trial}: The inoculation probably failed: no entry is much {diseased}.")
             failed |= {(trial, treatment) for treatment in plants["treatment"].unique()}
     for (trial, treatment), group in groups:
         if not failed.isdisjoint(
@@ -68,7 +68,9 @@ def with_checks(plants: pd.DataFrame, rules: Rules, assay: Assay, notes: list[st
 
 def check_means(plants: pd.DataFrame, values: "pd.Series[float]") -> "pd.Series[float]":
     """For each plant, the mean of `values` over its trial and treatment's check, if above 0."""
-    means = values.where(plants["is_check"]).groupby([plants["trial"], plants["treatment"]])
+    means = values.where(plants["is_check"]).groupby(
+        [plants[name] for name in ("trial", "date", "treatment")]
+    )
     return means.transform("mean").replace(0, np.nan)
 
 
@@ -86,18 +88,20 @@ def too_much_reproduction(table: pd.DataFrame, scale: Scale) -> "tuple[pd.Series
 
 def with_classes(plants: pd.DataFrame, scale: Scale, assay: Assay) -> pd.DataFrame:
     """`class_withheld` marks the plants whose own photos cannot bear their class."""
-    count = assay.trait_named[assay.name]
-    by_trial = plants.groupby("trial", group_keys=False)[list(plants)]
-    used = pd.concat([usable(own, count) for _, own in by_trial])
+    by_trial = plants.groupby(["trial", "date"], group_keys=False)[list(plants)]
+    used = pd.concat([usable(own, assay.graded) for _, own in by_trial])
+    plants = plants.assign(
+        **{n: np.nan for n in ("eggs", "reproduction_factor") if n not in plants}
+    )
     plants = plants.assign(check_mean=check_means(plants, used.reindex(plants.index)))
-    plants["percent_of_check"] = 100 * plants[assay.name] / plants["check_mean"]
+    plants["percent_of_check"] = 100 * plants[assay.graded.name] / plants["check_mean"]
     plants["eggs_percent_of_check"] = 100 * plants["eggs"] / check_means(plants, plants["eggs"])
-    values = plants[scale.trait].mask(plants["control"])
+    values = plants[scale.trait].mask(plants["control"] | ~plants["last"])
     grades = [None if np.isnan(value) else scale.grade(value) for value in values]
     resistant = pd.Series([bool(grade and grade.resistant) for grade in grades])
     plants["grade"] = [grade.index if grade else np.nan for grade in grades]
     plants["class_withheld"] = plants["unreliable"] | (plants["too_low"] & resistant)
-    plants["gall_index"] = plants["grade"].mask(plants["class_withheld"])
+    plants[assay.index] = plants["grade"].mask(plants["class_withheld"])
 
     effects = [{assay.flag_named[name].withholds for name in found} for found in plants["flags"]]
     withheld = pd.Series([Withholds.ANY in own for own in effects])

@@ -25,14 +25,16 @@ class Rules(Record):
     rating: str | None = None  # a header
     pixels_per_mm: float | None = None  # of the photos in which no tag gives it
 
+    def finding(self, assay: Assay) -> str:
+        """The plant column that sums a plant up in a word."""
+        return "resistance" if self.scale else assay.finding
+
 
 def rating_scale(assay: Assay, path: Path | None) -> Scale | None:
     """Loads the user's scale, or else the assay's own."""
-    if assay.scale is None:
-        if path:
-            raise RootknotError(f"A scale does not apply to {assay.name}.")
+    if not (path := path or assay.scale):
         return None
-    scale = load_scale(path or assay.scale)
+    scale = load_scale(path)
     traits = [trait.name for trait in assay.traits if trait.of_disease] + [PERCENT_OF_CHECK]
     if scale.trait not in traits:
         raise RootknotError(f"The trait of the scale {path} must be one of: {', '.join(traits)}.")

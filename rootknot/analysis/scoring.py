@@ -87,6 +87,7 @@ def graded_plants(
     """Each plant with its traits, all its flags, and its class."""
     plants = with_reliability(plant_table(photos, roster, rules, assay), assay)
     plants["control"] = plants["treatment"].isin(rules.controls)
+    plants["last"] = is_last(plants)
     notes += wording.flag_notes(photos, plants, roster, assay)
     notes += wording.control_notes(plants[plants["control"]], assay)
     plants = with_checks(plants, rules, assay, notes)
@@ -146,7 +147,7 @@ def score(photos: pd.DataFrame, roster: Roster, rules: Rules, assay: Assay) -> S
     if dated := any(plant.date for plant in roster.plants):
         assay = assay.with_traits(audpc_traits(assay))
     plants = graded_plants(photos, roster, rules, assay, notes)
-    plants["last"] = last = is_last(plants)
+    last = plants["last"]
     if dated:
         plants = with_audpc(plants, assay, notes)
     if rules.rating:

@@ -8,6 +8,7 @@ from rootknot.assay import Assay
 from rootknot.sheets.roster import Roster
 
 _NAMES = ["trial", "date", "cultivar", "treatment", "block"]
+_OF_CLASSES = ("resistance", "borderline", "mean_index", "disease_index")
 _ALWAYS_KNOWN = ("plants", "plants_planned", "plants_confirmed", "plants_edited", "photos", "df")
 
 
@@ -24,6 +25,7 @@ def without_unused(
 ) -> Tables:
     unused = {t.name for t in assay.traits if t.optional and plants[t.name].isna().all()}
     unused -= set(photos.dropna(axis=1, how="all"))
+    unused |= set() if rules.scale else {assay.index, *_OF_CLASSES}
 
     def used(columns: Columns) -> Columns:
         return {
@@ -39,7 +41,7 @@ def without_unused(
 
     return tables._replace(
         photos=used(tables.photos),
-        plants=used(tables.plants),
+        plants={n: c for n, c in used(tables.plants).items() if n in plants},
         cultivars=used(tables.cultivars),
         anova={n: c for n, c in tables.anova.items() if n != "date" or n in used(tables.anova)},
     )

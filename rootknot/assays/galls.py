@@ -75,12 +75,15 @@ GALLS = Assay(
     rankings=[Ranking("galls", "mean_galls", uncorrected="model_galls")],
     finding="resistance",
     scale=Path(__file__).with_name("gall_index.toml"),
+    index="gall_index",
     wording=Wording(
         counted="Galls visible in photographs of the washed roots",
         network="YOLOv5s-CMS",
         caveat="Classes are provisional: this model has not been checked against your own counts "
         "(see `rootknot evaluate`).",
         in_controls=_in_controls,
+        amount="{} galls",
+        diseased="galled",
     ),
     recipe=_recipe,
     renderer=_renderer,

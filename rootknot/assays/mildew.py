@@ -4,12 +4,13 @@ import pandas as pd
 
 from rootknot.arrays import Array
 from rootknot.assay import Assay, Ranking, Wording
-from rootknot.detection.whole import predict_whole
+from rootknot.detection.lesions import predict_leaves
 from rootknot.models.model_file import LeafDesign, Model
 from rootknot.simulation.scene import Renderer
 from rootknot.training.recipe import Recipe
 from rootknot.traits import leaf_counts
 from rootknot.traits.leaf_counts import LEAF_CLASSES, MILDEWS
+from rootknot.traits.severity import SEVERITY, UNMEASURED
 
 
 def _in_controls(plants: pd.DataFrame) -> str:
@@ -39,26 +40,34 @@ MILDEW = Assay(
     command="leaves",
     design=LeafDesign,
     classes=LEAF_CLASSES,
-    detector=predict_whole,
+    detector=predict_leaves,
     nothing_found=leaf_counts.NO_LEAF,
     zero_is_a_count=False,
     traits=[
+        SEVERITY,
         *leaf_counts.INCIDENCE,
         leaf_counts.MAIN_FINDING,
         leaf_counts.LEAVES,
         *leaf_counts.BY_CLASS,
         *leaf_counts.UNCORRECTED,
     ],
-    flags=[],
-    rankings=[Ranking(f"{name}_pct", f"{name}_pct", f"{name}_") for name in MILDEWS],
+    flags=[UNMEASURED],
+    rankings=[
+        Ranking(SEVERITY.name, SEVERITY.name),
+        *(Ranking(f"{name}_pct", f"{name}_pct", f"{name}_") for name in MILDEWS),
+    ],
     finding="main_finding",
     scale=None,
+    index="severity_index",
     wording=Wording(
         counted="Healthy, mildewed and otherwise damaged leaves in photographs",
         network="DM-YOLO",
-        caveat="Incidence is the share of leaves with a mildew, not its severity. Other leaf spots "
-        "can be taken for mildew: use it to compare cultivars, not to diagnose.",
+        caveat="Severity includes any leaf spot, and has not been checked against your own "
+        "estimates. Other spots can be taken for mildew: compare cultivars, do not diagnose.",
+        measured="Severity was the share of each leaf's area with symptoms, from a U-Net.",
         in_controls=_in_controls,
+        amount="{}% severity",
+        diseased="diseased",
     ),
     recipe=_recipe,
     renderer=_renderer,

@@ -1,9 +1,8 @@
 """`rootknot count` and `rootknot leaves`."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Exit, Option
+from typer import Exit
 
 from rootknot.cli import options
 
@@ -48,10 +47,7 @@ def count(
         options.advanced(metavar="N", help="The photos' scale, where no tag gives it."),
     ] = None,
     scale: options.ScaleFile = None,
-    validation: Annotated[
-        Path | None,
-        Option(metavar="FOLDER", help="What `rootknot evaluate` wrote on your own counts."),
-    ] = None,
+    validation: options.Validation = None,
     model: options.ModelName = None,
     device: options.Device = "auto",
     working_scale: options.WorkingScale = None,
@@ -79,12 +75,14 @@ def leaves(
     columns: options.Columns = None,
     distinct: options.Distinct = None,
     encoding: options.Encoding = None,
+    scale: options.ScaleFile = None,
+    validation: options.Validation = None,
     model: options.ModelName = None,
     device: options.Device = "auto",
     overlays: options.Overlays = True,
     replace: options.Replace = False,
 ) -> None:
-    """Count leaves with downy or powdery mildew, and compare cultivars.
+    """Measure mildew on leaves, and rank cultivars.
 
     Without a sheet, each photo is a plant and its subfolder is the cultivar.
     """

@@ -64,7 +64,9 @@ def evaluate(
             )
     evaluation = outcome.evaluation
     terminal.show(f"Measured on {evaluation.data}.")
-    summaries.show_scores([evaluation.model], [evaluation.boxes], [evaluation.counts])
+    summaries.show_scores(
+        [evaluation.model], [evaluation.boxes], [evaluation.counts], outcome.compared
+    )
     if evaluation.ratings:
         terminal.show(str(evaluation.ratings))
     terminal.warn(outcome.notes + outcome.problems)

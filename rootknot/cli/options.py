@@ -61,6 +61,9 @@ Traits = Annotated[
 Rating = Annotated[
     str | None, of_trial(metavar="HEADER", help="The sheet's column of your own ratings by eye.")
 ]
+Validation = Annotated[
+    Path | None, Option(metavar="FOLDER", help="What `rootknot evaluate` wrote on your own counts.")
+]
 ScaleFile = Annotated[Path | None, of_trial(metavar="FILE", help="Your own rating scale, in TOML.")]
 
 Columns = Annotated[

@@ -23,9 +23,9 @@ _BOX_ROWS = {
     "map50_any_class": ("mAP50 regardless of class", ".3f"),
 }
 _COUNT_ROWS = {
-    "bias": ("Count bias", "+.1f"),
-    "mae": ("Mean count error", ".1f"),
-    "mae_pct": ("Mean count error above 10, %", ".1f"),
+    "bias": ("{0} bias", "+.1f"),
+    "mae": ("Mean {1} error", ".1f"),
+    "mae_pct": ("Mean {1} error above 10, %", ".1f"),
     "concordance": ("Concordance (Lin)", ".3f"),
     "same_class": ("Same class", ".0%"),
 }
@@ -57,7 +57,7 @@ def _columns(report: "Report") -> dict[str, tuple[str, str]]:
             columns[area.name] = "AUDPC", ".0f"
     names = {name: (name.capitalize(), "") for name in ("plant", "cultivar", "treatment", "plants")}
     results = {
-        "gall_index": ("Index", "g"),
+        report.assay.index: ("Index", "g"),
         "letters": ("Group", ""),
         "percent_control": ("Control, %", ".0f"),
         "resistance": ("Class", ""),
@@ -109,9 +109,13 @@ def show_scores(
     names: Sequence[str],
     boxes: Sequence["BoxScores | None"],
     counts: Sequence["CountScores | None"],
+    compared: str = "count",
 ) -> None:
     rows = [
-        [label, *(_cell(getattr(scores, field, None), form) or "-" for scores in models)]
+        [
+            label.format(compared.capitalize(), compared),
+            *(_cell(getattr(scores, field, None), form) or "-" for scores in models),
+        ]
         for models, labels in ((boxes, _BOX_ROWS), (counts, _COUNT_ROWS))
         for field, (label, form) in labels.items()
         if any(getattr(scores, field, None) is not None for scores in models)

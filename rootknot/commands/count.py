@@ -37,14 +37,18 @@ def _plan(
 ) -> tuple[Store, Manifest]:
     """Reads the photos and the sheet, and refuses whatever is wrong before any counting."""
     found, scale = find_photos(options.paths, is_ours), rating_scale(assay, options.scale)
-    if scale is None and (options.validation or options.working_scale or options.pixels_per_mm):
-        raise RootknotError(f"A validation and the scales of a photo do not apply to {assay.name}.")
+    if "pixels_per_mm" not in assay.trait_named and (
+        options.working_scale or options.pixels_per_mm
+    ):
+        raise RootknotError(f"The scales of a photo do not apply to {assay.name}.")
+    if options.validation and scale is None:
+        raise RootknotError("A validation is of classes. Add the --scale that you evaluated with.")
     folder, extra_output = destination(options.paths[0], options.out, options.sheet)
     key = prediction_key(model, options.working_scale)
     if options.device != "auto":
         choose_device(options.device)
     validation = (
-        options.validation and scale and validation_sentence(options.validation, key, scale)
+        options.validation and scale and validation_sentence(options.validation, key, scale, assay)
     )
     store, records = Store(folder), records_of(found.photos, folder, progress)
     if earlier := last_finished(store):

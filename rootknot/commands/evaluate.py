@@ -35,6 +35,7 @@ class Evaluated:
 
     out: Path
     evaluation: Evaluation
+    compared: str  # "count" or "severity"
     plants: pd.DataFrame  # the rows of agreement.csv
     validates: bool  # whether `--validation` will take it
     shortfall: str | None  # why not, where there are classes to validate
@@ -43,13 +44,15 @@ class Evaluated:
 
 
 def _write(
-    out: Path, evaluation: Evaluation, plants: pd.DataFrame, scale: Scale | None
+    out: Path, evaluation: Evaluation, plants: pd.DataFrame, scale: Scale | None, compared: str
 ) -> list[str]:
     outputs = [Output(out / _TABLE, lambda file: write_csv(file, [plants], {}))]
     if evaluation.pairs:
         title = f"{evaluation.model}\n{evaluation.data}"
         outputs.append(
-            Output(out / _PLOT, lambda file: plot_counts(file, plants.dropna(), scale, title))
+            Output(
+                out / _PLOT, lambda file: plot_counts(file, plants.dropna(), scale, title, compared)
+            )
         )
     return publish(out, out / _LEDGER, outputs, lambda: evaluation.save(out / FILE)).notes
 
@@ -95,18 +98,24 @@ def evaluate(
     else:
         usual = next(iter(ASSAYS)) if (sheet or model) and not counted else labelled.assay.name
         tested = from_file(model or usual, device, working_scale)
-    own_scale = rating_scale(tested.assay, as_path(scale))
-    if own_scale and own_scale.trait != tested.assay.name:
-        raise RootknotError(
-            f"Counts can only be compared on a scale that reads {tested.assay.name}."
-        )
+    assay = tested.assay
+    graded, own_scale = assay.graded, rating_scale(assay, as_path(scale))
+    if own_scale and own_scale.trait != graded.name:
+        raise RootknotError(f"Plants can only be compared on a scale that reads {graded.name}.")
+    # With a scale, the lab's truth is of what that grades, which need not be a count of boxes.
+    trait = graded if own_scale else assay.trait_named[assay.name]
+    if trait.name != assay.name and not sheet:
+        raise RootknotError(f"Boxes do not give {graded.name}. Add your own with --counts FILE.")
 
     problems: list[str] = []
     if sheet:
         options = TrialOptions(
             sheet=sheet, columns=columns or {}, encoding=encoding, rating=rating, several=several
         )
-        found, truth = compare_counts(store, tested, options, progress), f"the sheet {sheet.name}"
+        found, truth = (
+            compare_counts(store, tested, trait, options, progress),
+            f"the sheet {sheet.name}",
+        )
     else:
         found, problems = compare_boxes(labelled, tested, progress)
         truth = f"the boxes in {source.resolve().name}"
@@ -115,7 +124,7 @@ def evaluate(
         model=tested.name,
         key=tested.key,
         data=f"{len(found.paths)} {'rendered ' * rendered}photos, against {truth}",
-        trait=tested.assay.name,
+        trait=trait.name,
         rendered=rendered,
         independent=found.independent,
         plants=judged.plants.dropna()["plant"].nunique(),
@@ -125,9 +134,17 @@ def evaluate(
         boxes=judged.boxes,
         ratings=found.ratings,
     )
-    notes = found.notes + _write(folder, evaluation, judged.plants, own_scale)
+    compared = "count" if trait.name == assay.name else trait.column.title.lower()
+    notes = found.notes + _write(folder, evaluation, judged.plants, own_scale, compared)
     shortfall = evaluation.shortfall(own_scale) if own_scale else None
     validates = own_scale is not None and shortfall is None
     return Evaluated(
-        folder, evaluation, judged.plants, validates, shortfall, notes, problems + judged.failures
+        folder,
+        evaluation,
+        compared,
+        judged.plants,
+        validates,
+        shortfall,
+        notes,
+        problems + judged.failures,
     )

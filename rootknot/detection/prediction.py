@@ -27,6 +27,13 @@ class RootEvidence(Record):
     sureness: Sureness | None = None  # None from a model of three maps
 
 
+class LesionEvidence(Record):
+    """For each of a prediction's boxes."""
+
+    shares: list[tuple[float, float]]  # of the box: the leaf, and its lesions
+    maps: Packed  # of the lesions, over the box: row, and eight columns to a byte
+
+
 class Verdicts(Record):
     """What format version 1 stored in place of evidence."""
 
@@ -43,6 +50,7 @@ class Prediction(Stored):
     threshold: float
     resize_factor: float | None = None  # at which the photo was searched
     root: RootEvidence | None = None
+    lesions: LesionEvidence | None = None
     tagged: bool = False  # whether it shows one of rootknot's tags
     pixels_per_mm: float | None = Field(default=None, gt=0)
     thumbnail: Packed | None = None  # to know the picture again in a changed file
@@ -63,7 +71,8 @@ class Prediction(Stored):
 
     def unpack(self) -> None:
         """Raises `DamagedError` now, if it would be raised later."""
-        for packed in (self.boxes, self.thumbnail, self.root and self.root.map.grids):
+        maps = self.root and self.root.map.grids, self.lesions and self.lesions.maps
+        for packed in (self.boxes, self.thumbnail, *maps):
             if packed:
                 packed.array()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from rootknot.arrays import Array, Packed
 from rootknot.detection.prediction import Prediction
 from rootknot.errors import RootknotError
+from rootknot.files import digest_of
 from rootknot.models.model_file import Model, ModelInfo
 from rootknot.models.runtimes import Runtime, open_runtime
 from rootknot.options import OnNotes, unheard
@@ -32,6 +33,7 @@ def prediction_key(model: Model, resize_factor: float | None) -> str:
         TAGS,
         model.digest,
         resize_factor and float(resize_factor),
+        *map(digest_of, model.info.design.helpers),
     )
     return hashlib.sha256(repr(settings).encode()).hexdigest()[:12]
 

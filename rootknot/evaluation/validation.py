@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rootknot.analysis.ratings import RatingAgreement
+from rootknot.assay import Assay
 from rootknot.errors import RootknotError
 from rootknot.evaluation.boxes import BoxScores
 from rootknot.evaluation.counts import CountScores, PlantCount, count_scores
@@ -21,7 +22,7 @@ class Evaluation(Stored):
     model: str
     key: str  # of the model and its settings
     data: str  # what was measured, in words
-    trait: str = "galls"  # what was counted
+    trait: str = "galls"  # what was compared
     rendered: bool
     independent: bool  # the truth did not begin as a model's boxes
     plants: int
@@ -34,7 +35,7 @@ class Evaluation(Stored):
     def shortfall(self, scale: Scale) -> str | None:
         """Says why this does not validate the model's classes on `scale`, if it does not."""
         if scale.trait != self.trait:
-            return f"it checked counts of {self.trait}, and this scale reads {scale.trait}"
+            return f"it checked {self.trait}, and this scale reads {scale.trait}"
         if self.rendered:
             return "its photos are rendered"
         if not self.independent:
@@ -71,7 +72,7 @@ class Evaluation(Stored):
         return fields | {"independent": "the counts in" in fields["data"], "pairs": []}
 
 
-def validation_sentence(path: Path, key: str, scale: Scale) -> str:
+def validation_sentence(path: Path, key: str, scale: Scale, assay: Assay) -> str:
     """Words a passed evaluation for a report. `path` is its folder, or the file in it."""
     file = path / FILE if path.is_dir() else path
     refuse_over(file, 10)
@@ -85,8 +86,10 @@ def validation_sentence(path: Path, key: str, scale: Scale) -> str:
         counts := count_scores(evaluation.pairs, scale)
     ):
         raise RootknotError(f"{file} does not validate the model: {shortfall}.")
+    theirs = "counts" if assay.graded.name == assay.name else "estimates"
+    error = assay.wording.amount.format(f"{counts.mae:.1f}")
     return (
-        f"The model was checked against the lab's own counts of {evaluation.plants} plants: the "
-        f"class agreed for {counts.same_class:.0%}, the mean error was {counts.mae:.1f} "
-        f"galls, and the bias {counts.bias:+.1f}."
+        f"The model was checked against the lab's own {theirs} of {evaluation.plants} plants: the "
+        f"class agreed for {counts.same_class:.0%}, the mean error was {error}, and the bias "
+        f"{counts.bias:+.1f}."
     )

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -45,10 +46,10 @@ def _compiled(core: Any, graph: bytes, settings: dict[str, Any], half: bool) -> 
     return in_precision("f32")
 
 
-class CpuRuntime:
-    """A tile per core, which is faster than sharing each tile between the cores."""
+class CpuGraph:
+    """A square image per core, which is faster than sharing each image between the cores."""
 
-    def __init__(self, model: Model, bfloat16: bool = True) -> None:
+    def __init__(self, graph: bytes, path: Path, side: int, bfloat16: bool = True) -> None:
         core, streams = _core(), min(cores(), _MOST_AT_ONCE)
         # bfloat16 is twice as fast, and counts alike. ARM's default, float16, could overflow.
         half = bfloat16 and _has_bfloat16(core)
@@ -58,19 +59,27 @@ class CpuRuntime:
             "ENABLE_CPU_PINNING": False,
         }
         try:
-            self._network = _compiled(core, model.graph, settings, half)
+            self._network = _compiled(core, graph, settings, half)
             shapes = [list(given.shape) for given in self._network.inputs]
         except RuntimeError as error:
-            raise RootknotError(f"The network in {model.path} cannot be run.") from error
-        if shapes != [[1, model.info.side, model.info.side, 3]]:
-            raise RootknotError(f"The network in {model.path} does not fit its description.")
+            raise RootknotError(f"The network in {path} cannot be run.") from error
+        if shapes != [[1, side, side, 3]]:
+            raise RootknotError(f"The network in {path} does not fit its description.")
         # Two threads that make OpenVINO's first call at once can deadlock, so it is made here.
         self._run(np.zeros(shapes[0][1:], np.uint8))
         self._pool = ThreadPoolExecutor(streams)
 
-    def _run(self, tile: Array) -> TileOutput:
-        outputs = self._network.create_infer_request().infer(tile[None], share_inputs=True)
+    def _run(self, image: Array) -> Sequence[Array]:
+        outputs = self._network.create_infer_request().infer(image[None], share_inputs=True)
         return checked([output[0] for output in outputs.values()])
 
+    def __call__(self, images: Sequence[Array]) -> list[Sequence[Array]]:
+        return list(self._pool.map(self._run, images))
+
+
+class CpuRuntime:
+    def __init__(self, model: Model, bfloat16: bool = True) -> None:
+        self._graph = CpuGraph(model.graph, model.path, model.info.side, bfloat16)
+
     def __call__(self, tiles: Sequence[Array]) -> list[TileOutput]:
-        return list(self._pool.map(self._run, tiles))
+        return [TileOutput(*outputs) for outputs in self._graph(tiles)]

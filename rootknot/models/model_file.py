@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -20,6 +20,10 @@ SUFFIX = ".model"
 LIMIT_MB = 200
 _INFO, _GRAPH = "model.json", "graph.onnx"
 GALL_SIDE = 640
+_PACKAGE = Path(__file__).parents[1]
+# The wheel carries the folder inside the package, and a checkout beside it.
+_SHIPPED = (_PACKAGE if (_PACKAGE / "weights").is_dir() else _PACKAGE.parent) / "weights"
+LESIONS = _SHIPPED / "lesions.onnx"
 
 
 class GallDesign(Record):
@@ -30,6 +34,7 @@ class GallDesign(Record):
     cbam: bool = True
     coordinate: bool = True
     maps: Literal[3, 5] = 3  # channels of its root map; three give no root length
+    helpers: ClassVar[tuple[Path, ...]] = ()  # shipped networks that run beside it
 
     @property
     def side(self) -> int:
@@ -44,6 +49,7 @@ class LeafDesign(Record):
     multicat: bool = True
     c2fe: bool = True
     ad_c2f: bool = True
+    helpers: ClassVar[tuple[Path, ...]] = (LESIONS,)
 
 
 class ModelInfo(Stored):
@@ -73,10 +79,7 @@ class Model:
 
 
 def shipped_models() -> dict[str, Path]:
-    package = Path(__file__).parents[1]
-    # The wheel carries the folder inside the package, and a checkout beside it.
-    folder = package / "weights" if (package / "weights").is_dir() else package.parent / "weights"
-    return {path.stem: path for path in sorted(folder.glob(f"*{SUFFIX}"))}
+    return {path.stem: path for path in sorted(_SHIPPED.glob(f"*{SUFFIX}"))}
 
 
 def load_model(name_or_file: str | Path) -> Model:

@@ -15,10 +15,10 @@ class TileOutput(NamedTuple):
     root_map: Array = np.zeros(0)  # of galls: row, column, channel
 
 
-def checked(outputs: Sequence[Array]) -> TileOutput:
+def checked(outputs: Sequence[Array]) -> Sequence[Array]:
     if not all(np.isfinite(output).all() for output in outputs):  # or it would pass for no galls
         raise RootknotError("The model gives no numbers: its weights are damaged.")
-    return TileOutput(*outputs)
+    return outputs
 
 
 Runtime = Callable[[Sequence[Array]], list[TileOutput]]

@@ -21,4 +21,4 @@ class TorchRuntime:
         with torch.inference_mode():
             batch = torch.from_numpy(np.stack(tiles)).to(self._device)
             outputs = [output.cpu().numpy() for output in self._network(batch)]
-        return [checked(parts) for parts in zip(*outputs, strict=True)]
+        return [TileOutput(*checked(parts)) for parts in zip(*outputs, strict=True)]

@@ -9,7 +9,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from rootknot.reports.paper_table import heading
 from rootknot.reports.report import Report
 
-_COLOURS = ("5B8C6E", "C9A227")
+_COLOURS = ("5B8C6E", "C9A227", "8A97A8")
 
 
 def means_chart(
@@ -21,7 +21,8 @@ def means_chart(
         return Reference(sheet, columns[name], rows[0], columns[name], rows[-1])
 
     chart = BarChart()
-    traits, errors = report.ranked_traits, [f"{r.prefix}se" for r in report.assay.rankings]
+    traits, prefixes = report.ranked_traits, {r.trait: r.prefix for r in report.assay.rankings}
+    errors = [prefixes.get(trait.name, "") + "se" for trait in traits]
     mean_columns = {ranking.trait: ranking.mean_column for ranking in report.assay.rankings}
     axis = traits[0].column.unit
     if len(traits) == 1:

@@ -22,6 +22,7 @@ def _counting(report: Report) -> dict[str, object]:
         f"{wording.counted} of {plants[report.assay.name].count()} plants were counted with "
         f"rootknot {about.version} ({wording.network} detector, model {about.model}, confidence "
         f"threshold {about.threshold:g}).": True,
+        wording.measured: wording.measured and plants[report.assay.graded.name].count(),
         "Counts of the pieces of a plant were summed.": several == "pieces",
         "Counts of several views of a plant were averaged.": several == "views",
         f"The detections were checked in full on {confirmed} plants, and in part on {edited}.": (

@@ -4,8 +4,10 @@ import cv2
 import numpy as np
 
 from rootknot.arrays import Array
+from rootknot.detection.prediction import LesionEvidence
 from rootknot.results.reviewed import ReviewedResult
 from rootknot.traits.galled_area import galled_cells
+from rootknot.traits.severity import leaf_severities, measured_as
 
 _FINER, _GALLED_LEVEL = 3, 0.2
 
@@ -23,8 +25,19 @@ def root_outlines(photo: ReviewedResult) -> list[Array]:
     return _traced(near_root, 0.5, found.cell_px)
 
 
+def _lesion_outlines(photo: ReviewedResult, lesions: LesionEvidence) -> list[Array]:
+    maps, outlines = np.unpackbits(lesions.maps.array(), axis=2), []
+    for number in measured_as(photo)[leaf_severities(photo) > 0]:
+        corner, opposite = photo.prediction.candidates.xyxy[number].reshape(2, 2)
+        traced = _traced(maps[number].astype(np.float32), 0.5, 1 / len(maps[number]))
+        outlines += [corner + outline * (opposite - corner) for outline in traced]
+    return outlines
+
+
 def diseased_outlines(photo: ReviewedResult) -> list[Array]:
-    """The galled stretches of a root, after the user's corrections."""
+    """The galled stretches of a root, or the lesions of leaves, after the user's corrections."""
+    if lesions := photo.prediction.lesions:
+        return _lesion_outlines(photo, lesions)
     if (found := photo.root_map) is None:
         return []
     return _traced(galled_cells(photo, found), _GALLED_LEVEL, found.cell_px)

@@ -14,6 +14,7 @@ from rootknot.photos.decoding import read_photo
 from rootknot.photos.resizing import resized
 from rootknot.reports.outlines import diseased_outlines, root_outlines
 from rootknot.results.reviewed import ReviewedResult
+from rootknot.traits.severity import leaf_severities
 
 FOLDER = "overlays"
 _SIGNATURE = b"rootknot overlay "
@@ -22,6 +23,7 @@ _SIDES = (1200, 4000)
 _COLOURS = [(255, 40, 200), (255, 140, 26), (255, 255, 255), (157, 123, 255)]
 _ROOT, _GALLED, _CAPTION = (0, 200, 220), (255, 235, 0), [(255, 255, 255), (255, 190, 60)]
 _MINE, _REMOVED = (60, 255, 60), (255, 60, 60)
+_LESIONS = (0, 60, 255)  # yellow would not show on them
 _OUTDATED = "outdated"
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
@@ -52,9 +54,10 @@ def _label(canvas: Array, text: str, x: int, y: int, size: float, colour: Sequen
     return y + 2 * height
 
 
-def _draw_root(canvas: Array, photo: ReviewedResult, factor: float, line: int) -> None:
-    """Outlines what was taken for root, and its galled stretches. A tint would hide them."""
-    for outlines, colour in ((diseased_outlines(photo), _GALLED), (root_outlines(photo), _ROOT)):
+def _draw_outlines(canvas: Array, photo: ReviewedResult, factor: float, line: int) -> None:
+    """Outlines what was taken for root, and the diseased parts. A tint would hide them."""
+    diseased = _LESIONS if photo.prediction.lesions else _GALLED
+    for outlines, colour in ((diseased_outlines(photo), diseased), (root_outlines(photo), _ROOT)):
         drawn = [np.rint(outline * factor).astype(np.int32) for outline in outlines]
         cv2.polylines(canvas, drawn, True, colour, line)
 
@@ -91,16 +94,18 @@ def draw_overlay(
     canvas, size = resized(rgb, factor).copy(), side * factor / 1500
     named = len(photo.classes) > 1
     line = max(round(size), 1) * (2 if named else 1)
-    _draw_root(canvas, photo, factor, max(line // 2, 1))
+    _draw_outlines(canvas, photo, factor, max(line // 2, 1))
     _draw_removed(canvas, photo, factor, line)
     # Just outside the box, so that the line does not hide a small gall.
     boxes = np.rint(found.xyxy * factor + np.array([-1, -1, 1, 1]) * line).astype(int)
     mine = [box.mine for box in photo.edits.boxes] if photo.edits else [False] * len(found)
-    for (x0, y0, x1, y1), class_id, hers in zip(boxes.tolist(), found.class_id, mine, strict=True):
+    rows = zip(boxes.tolist(), found.class_id, mine, leaf_severities(photo), strict=True)
+    for (x0, y0, x1, y1), class_id, hers, severity in rows:
         colour = _COLOURS[class_id % len(_COLOURS)]
         cv2.rectangle(canvas, (x0, y0), (x1, y1), _MINE if hers else colour, line)
         if named:
-            _label(canvas, photo.classes[class_id], x0, y1 - round(40 * size), 0.7 * size, colour)
+            text = photo.classes[class_id] + f" {severity:.0f}%" * bool(np.isfinite(severity))
+            _label(canvas, text, x0, y1 - round(40 * size), 0.7 * size, colour)
     top = 0
     for text, colour in zip(caption, _CAPTION, strict=False):
         top = _label(canvas, text, 0, top, 0.9 * size, colour) if text else top

@@ -44,7 +44,8 @@ class Report(Scores):
         """The traits that the tests in `cultivars` are of."""
         if self.rules.scale:
             return [classed_by(self.assay, self.rules.scale)]
-        return [self.assay.trait_named[ranking.trait] for ranking in self.assay.rankings]
+        ranked = [self.assay.trait_named[ranking.trait] for ranking in self.assay.rankings]
+        return [trait for trait in ranked if self.plants[trait.name].count()] or ranked
 
     @property
     def main_traits(self) -> list[Trait]:

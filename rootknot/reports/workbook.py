@@ -33,12 +33,14 @@ _WITHHELD = "E3E3E3"
 _LINK = font(color="0B57B0", underline="single")
 _CHART_ROWS = 20
 _ADVICE = "what to do"
-_ALWAYS = {"cultivar", "resistance", "gall_index", "flags"}
+_ALWAYS = {"cultivar", "resistance", "flags"}
 
 
 def _filled(table: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Drops the columns that this trial has no use for."""
-    always = _ALWAYS.union(*((r.trait, r.mean_column) for r in report.assay.rankings))
+    always = _ALWAYS.union(
+        [report.assay.index], *((r.trait, r.mean_column) for r in report.assay.rankings)
+    )
     return table[[c for c in table if c in always or table[c].replace("", None).notna().any()]]
 
 

@@ -36,7 +36,8 @@ def listing(standing: Standing, blind: bool) -> dict[str, Any]:
     """Lists the photos, those that most need a look first."""
     manifest, settling = standing.photos.manifest, standing.settling
     assay, scale = manifest.assay, manifest.rules.scale
-    columns = ["key", "cultivar", "treatment", "flags", assay.name, assay.finding]
+    finding = manifest.rules.finding(assay)
+    columns = ["key", "cultivar", "treatment", "flags", assay.name, finding]
     table = standing.plants[columns].assign(open=settling.open_plants)
     plants = {plant["key"]: plant for plant in table.to_dict("records")}
     shown = [t for t in assay.traits if t.main and t.of_photos and t.name != assay.name]
@@ -56,7 +57,7 @@ def listing(standing: Standing, blind: bool) -> dict[str, Any]:
             "count": _known(photo[assay.name]),
             "plant_count": _known(plant.get(assay.name)),
             "traits": [_known(photo[trait.name]) for trait in shown],
-            "grade": _known(plant.get(assay.finding)),
+            "grade": _known(plant.get(finding)),
             "open": plant.get("open", False),
             "state": photo["reviewed"],
             "flags": split(assay.joined([*split(photo["flags"]), *plant.get("flags", ())])),

@@ -102,7 +102,8 @@ class Trial:
     def _see(self, manifest: Manifest, record: PhotoRecord) -> Seen:
         correction = self._store.correction(record.digest or "")
         photo = manifest.reviewed(self._store, record)
-        uncertain = uncertain_boxes(photo) if photo and manifest.rules.scale else None
+        by_boxes = manifest.rules.scale and manifest.assay.graded.name == manifest.assay.name
+        uncertain = uncertain_boxes(photo) if photo and by_boxes else None
         return Seen(
             correction.revision if correction else 0, measure(photo, manifest.assay), uncertain
         )

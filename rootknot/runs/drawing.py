@@ -25,7 +25,8 @@ def _captions(manifest: Manifest, report: Report) -> Iterator[list[str]]:
     """For each photo: its plant, count and class, and then the flags of both."""
     assay, keys = manifest.assay, (plant.key for plant in manifest.roster.plants)
     visits = report.dates if len(report.dates) else report.plants
-    plants = dict(zip(keys, visits[[assay.finding, "flags"]].to_numpy().tolist(), strict=True))
+    columns, graded = [report.rules.finding(assay), "flags"], assay.graded.name
+    plants = dict(zip(keys, visits[columns].to_numpy().tolist(), strict=True))
     for row in report.photos.to_dict("records"):
         name, count, state, flags = (row[c] for c in ("photo", assay.name, "reviewed", "flags"))
         before = row.get(f"model_{assay.name}", count)
@@ -35,6 +36,8 @@ def _captions(manifest: Manifest, report: Report) -> Iterator[list[str]]:
         facts = [
             "".join(filter(str.isprintable, key or "no plant"))[-60:],
             "no count" if pd.isna(count) else f"{assay.name}: {count:.0f}",
+            assay.wording.amount.format(f"{row[graded]:.0f}")
+            * (graded != assay.name and pd.notna(row[graded])),
             "no class" if pd.isna(finding) else finding,
             state,
         ]

@@ -26,11 +26,12 @@ from rootknot.runs.tested import Comparison, Tested
 from rootknot.sheets.roster import Roster
 from rootknot.sheets.sheet import Sheet, Wanted, read_sheet
 from rootknot.traits.from_sheet import RATING
+from rootknot.traits.trait import Trait
 
 
-def _read(options: TrialOptions, roles: Sequence[str]) -> Sheet:
+def _read(options: TrialOptions, roles: Sequence[str], dates: bool) -> Sheet:
     assert options.sheet is not None
-    sheet = read_sheet(options.sheet, options, Wanted(own_counts=roles))
+    sheet = read_sheet(options.sheet, options, Wanted(own_counts=roles, dates=dates))
     if not any(plant.values.keys() >= set(roles) for plant in sheet.plants) and not options.rating:
         raise RootknotError(
             f"{options.sheet} has no counts. It needs a column for each of: {', '.join(roles)}. "
@@ -77,15 +78,20 @@ def _paired(
         if manifest
         else records_of(find_photos([store.out], is_ours).photos, store.out, progress)
     )
-    return records, roster_of(records, sheet, options, store, progress), rules
+    return (
+        records,
+        roster_of(records, sheet, options, store, progress, any(p.date for p in sheet.plants)),
+        rules,
+    )
 
 
 def compare_counts(
-    store: Store, tested: Tested, options: TrialOptions, progress: OnProgress
+    store: Store, tested: Tested, trait: Trait, options: TrialOptions, progress: OnProgress
 ) -> Comparison:
     assay = tested.assay.with_traits([RATING])
-    roles = [assay.name] if len(tested.classes) == 1 else tested.classes
-    sheet = _read(options, roles)
+    by_class = trait.name == assay.name and len(tested.classes) > 1
+    roles = tested.classes if by_class else [trait.name]
+    sheet = _read(options, roles, assay.has_dates)
     records, roster, rules = _paired(sheet, store, options, progress)
     roster.require_matches(rules.several)
     notes, by_name = list(sheet.notes), {record.name: record for record in records}
@@ -130,7 +136,9 @@ def compare_counts(
         (plant.key, name, plant.values[role], plants[role][number], role in plant.exceeded)
         for number, plant in enumerate(roster.plants)
         if plant.values.keys() >= set(roles) and not in_part[number]
-        for name, role in zip(tested.classes, roles, strict=True)
+        for name, role in zip(
+            tested.classes if trait.name == assay.name else roles, roles, strict=True
+        )
     ]
     counts = pd.DataFrame(rows, columns=[*COLUMNS, "exceeded"])
     if stopped := counts["exceeded"].sum():

@@ -91,13 +91,19 @@ def build_report(store: Store, manifest: Manifest) -> Report:
 
 def box_tables(store: Store, manifest: Manifest) -> Iterator[pd.DataFrame]:
     """Yields a row per counted box, some photos at a time."""
+    assay, classes = manifest.assay, np.array(manifest.classes)
     for start in range(0, len(manifest.photos), _PHOTOS_PER_PART):
-        boxes = {
-            record.name: photo.boxes
+        photos = {
+            record.name: photo
             for record in manifest.photos[start : start + _PHOTOS_PER_PART]
             if (photo := manifest.reviewed(store, record)) and photo.count
         }
-        found = Detections.join(list(boxes.values()))
-        names = [name for name, part in boxes.items() for _ in range(len(part))]
-        values = names, *found.xyxy.T, found.confidence, np.array(manifest.classes)[found.class_id]
-        yield pd.DataFrame(dict(zip(tables_of(manifest.assay).boxes, values, strict=False)))
+        found = Detections.join([photo.boxes for photo in photos.values()])
+        names = [name for name, photo in photos.items() for _ in range(photo.count or 0)]
+        measured = [
+            np.concatenate([[], *map(trait.of_each_box, photos.values())])
+            for trait in assay.traits
+            if trait.of_each_box
+        ]
+        values = names, *found.xyxy.T, found.confidence, classes[found.class_id], *measured
+        yield pd.DataFrame(dict(zip(tables_of(assay).boxes, values, strict=False)))

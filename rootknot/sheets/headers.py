@@ -43,6 +43,8 @@ USUAL = {
     "rating": "",
     "galls": "galls, true galls, gall count, galls counted, hand count, manual count, "
     "number of galls, count, 根结数",
+    "lesion_area_pct": "lesion area pct, lesion area, severity, disease severity, severity pct, "
+    "diseased leaf area, 病斑面积, 严重度",
     "healthy": "healthy, healthy leaves",
     "downy_mildew": "downy mildew, downy, dm, 霜霉病",
     "powdery_mildew": "powdery mildew, powdery, pm, 白粉病",

@@ -20,6 +20,8 @@ _ONCE_AN_ID = re.compile(
     rf"\d\d?-({_MONTHS})|({_MONTHS})-\d\d|\d\d?月\d\d?日|\d[.,]\d+e\+\d\d", re.I
 )
 _NUMBER = re.compile(r"(\d{1,9}([.,]\d*)?|[.,]\d+)([eE][-+]?0?\d)?", re.ASCII)
+_PERCENT = "lesion_area_pct"
+_UNITS = {"root_weight": "g", "rating": "%", _PERCENT: "%", "": "%"}  # that may follow a number
 _IN_THOUSANDS = ("eggs", "inoculum")  # whole numbers, so 8,127 has no decimals
 
 
@@ -85,9 +87,7 @@ def amounts(table: Table, column: int, role: str, may_exceed: bool = False) -> d
         if is_blank(text):
             continue
         digits = unicodedata.normalize("NFKC", text)  # Chinese keyboards type wide digits
-        digits = re.sub(
-            {"root_weight": r"\s*g$", "rating": r"\s*%$", "": r"\s*%$"}.get(role, "$^"), "", digits
-        )
+        digits = re.sub(rf"\s*{_UNITS.get(role, '')}$", "", digits)
         exceeded = re.fullmatch(r"(?:>=?|≥)\s*(.+)|(.+?)\s*\+", digits) if may_exceed else None
         digits = exceeded[1] or exceeded[2] if exceeded else digits
         sign = -1 if not role and digits.startswith(("-", "−")) else 1
@@ -103,6 +103,12 @@ def amounts(table: Table, column: int, role: str, may_exceed: bool = False) -> d
             way_out = f' To pass over the column, add --column "ignore={table.headers[column]}".'
             raise table.error(number, column, problem + way_out * bool(role))
         found[number] = Amount(sign * float(digits.replace(",", ".")), bool(exceeded))
+    if role == _PERCENT and found:
+        most = max(found, key=lambda number: found[number].value)
+        # Excel stores a cell that shows 25% as 0.25.
+        if not 1 < found[most].value <= 100 and found[most].value and "%" not in texts[most]:
+            problem = f"the most is {texts[most]}, so these may not be percentages. For 25%, type "
+            raise table.error(most, column, problem + "25, in a cell that is not formatted as %.")
     return found
 
 

@@ -68,8 +68,8 @@ def _veins(
     return canvas.astype(np.float32) / 255
 
 
-def _leaf(rng: Generator, size: int, green: Array, class_id: int) -> tuple[Array, Array]:
-    """A square patch and the leaf's mask in it."""
+def _leaf(rng: Generator, size: int, green: Array, class_id: int) -> tuple[Array, Array, Array]:
+    """A square patch, and the masks of the leaf and of its lesions in it."""
     turn, spacing, reach = rng.uniform(0, 2 * np.pi), rng.uniform(0.72, 1.0), size * 0.56
     stalk = size / 2 - 0.13 * size * np.array([np.cos(turn), np.sin(turn)])
     angles = np.linspace(-np.pi, np.pi, 360)
@@ -93,10 +93,10 @@ def _leaf(rng: Generator, size: int, green: Array, class_id: int) -> tuple[Array
         np.array([0.62, 0.74, 0.42]) - colour
     )
     rgb = colour.astype(np.float32)
-    paint(rng, rgb, mask * (1 - 0.8 * veins), class_id)
+    lesions = paint(rng, rgb, mask * (1 - 0.8 * veins), class_id)
     rgb *= light[..., None]
     rgb += (np.clip(light - 1.1, 0, 1) * sometimes(rng, 0.5, 0.1, 0.8))[..., None]  # glare
-    return rgb, mask
+    return rgb, mask, lesions.astype(np.float32)
 
 
 def leafy(
@@ -125,23 +125,23 @@ def leafy(
     green = np.array([log_uniform(rng, 0.35, 0.85), 1, log_uniform(rng, 0.3, 0.75)]) * rng.uniform(
         0.26, 0.62
     )
-    owner, whole = np.full((height, width), -1), []
+    owner, diseased, whole = np.full((height, width), -1), np.zeros((height, width), bool), []
     spots = rng.random((40 * leaves, 2)) * 0.7 + 0.15
     placed = [spots[0] if leaves > 1 else rng.normal(0.5, 0.06, 2)]
     for number, class_id in enumerate(class_ids):
         size = int(side * rng.uniform(0.75, 1.5 if leaves == 1 else 1.15) / leaves**0.4)
-        rgb, mask = _leaf(
+        rgb, mask, lesions = _leaf(
             rng, size, green * rng.lognormal(0, 0.1) * rng.lognormal(0, 0.04, 3), class_id
         )
         squeeze = np.diag(rng.permutation([1, rng.uniform(0.65, 1)])) + rng.normal(0, 0.08, (2, 2))
         move = np.column_stack([squeeze, placed[-1] * size_wh - squeeze @ [size / 2, size / 2]])
         whole.append(mask.sum() * abs(np.linalg.det(squeeze)))
-        rgb, mask = (cv2.warpAffine(v, move, size_wh) for v in (rgb, mask))
+        rgb, mask, lesions = (cv2.warpAffine(v, move, size_wh) for v in (rgb, mask, lesions))
         shadow = np.roll(blurred(mask, side / 50), rng.integers(-1, 2, 2) * int(side / 70), (0, 1))
         image = cv2.blendLinear(
             rgb, image * (1 - rng.uniform(0.2, 0.7) * shadow)[..., None], mask, 1 - mask
         )
-        owner[mask > 0.5] = number
+        owner[mask > 0.5], diseased = number, np.where(mask > 0.5, lesions > 0.5, diseased)
         gaps = np.linalg.norm(spots[:, None] - np.array(placed), axis=2).min(1)
         placed.append(spots[gaps.argmax()])
     seen = [(owner == number).astype(np.uint8) for number in range(leaves)]
@@ -150,8 +150,13 @@ def leafy(
     share = np.array([part.sum() for part in seen]) / whole
     counted = (share >= _COUNTED) | (leaves == 1)
     rgb = camera.photograph(rng, image, side / 500)
+    numbers = np.append(counted.cumsum() * counted, 0)[owner]
     return Scene(
-        rgb, boxes[counted], boxes[~counted & (share >= _JUDGEABLE)], class_ids=class_ids[counted]
+        rgb,
+        boxes[counted],
+        boxes[~counted & (share >= _JUDGEABLE)],
+        class_ids=class_ids[counted],
+        leaf_map=np.dstack([numbers, diseased]).astype(np.uint8),
     )
 
 

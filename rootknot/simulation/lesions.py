@@ -1,6 +1,7 @@
 """Paint disease, other damage, or mere blemishes on a leaf, be it rendered or real.
 
-Each painter changes a float32 RGB patch in place, inside a soft mask of the leaf.
+Each painter changes a float32 RGB patch in place, inside a soft mask of the leaf, and returns
+where its lesions are.
 """
 
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from rootknot.simulation.noise import blurred, field, log_uniform, sometimes
 _YELLOW, _PALE_GREEN = np.array([0.83, 0.78, 0.25]), np.array([0.62, 0.72, 0.3])
 _CREAM = np.array([0.85, 0.82, 0.5])
 _TAN, _BROWN = np.array([0.78, 0.63, 0.38]), np.array([0.42, 0.27, 0.13])
+_FAINT = 0.15  # the rim of a blotch that is no deeper does not show
 
 
 def areoles(rng: Generator, shape: tuple[int, ...], size: float) -> Array:
@@ -54,7 +56,7 @@ def _blotches(rng: Generator, mask: Array, size: float, share: float) -> Array:
     return depth
 
 
-def downy(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
+def downy(rng: Generator, rgb: Array, mask: Array, side: float) -> Array:
     """Angular patches between the veins, from pale green through yellow to brown."""
     cells = areoles(rng, mask.shape, max(side * log_uniform(rng, 0.012, 0.055), 2.2))
     count, share = cells.max() + 1, log_uniform(rng, 0.035, 0.65)
@@ -78,9 +80,10 @@ def downy(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
         heart = blurred(dead, max(side / 150, 0.7)) ** 2
         brown = _TAN + rng.uniform(-0.2, 1.3) * (_BROWN - _TAN) + rng.normal(0, 0.03, 3)
         _tint(rgb, dead * rng.uniform(0.4, 0.9) + heart / 2, brown)
+    return np.asarray(depth > 0)
 
 
-def powdery(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
+def powdery(rng: Generator, rgb: Array, mask: Array, side: float) -> Array:
     """Round white colonies with soft edges, which run together."""
     size = max(side * log_uniform(rng, 0.018, 0.07), 2)
     depth = _blotches(rng, mask, size, log_uniform(rng, 0.1, 0.85))
@@ -88,9 +91,10 @@ def powdery(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
     white = np.array([0.86, 0.9, 0.87]) * rng.uniform(0.85, 1.1) + rng.normal(0, 0.015, 3)
     colonies = blurred(depth.clip(0, 1) ** 0.7, size / 7) * rng.uniform(0.5, 1) * dust
     _tint(rgb, (colonies + sometimes(rng, 0.5, 0.03, 0.25)) * mask, white)
+    return np.asarray(depth > _FAINT)
 
 
-def damage(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
+def damage(rng: Generator, rgb: Array, mask: Array, side: float) -> Array:
     """What veins do not bound: a scorched edge, a miner's trails, or a few large, ringed spots."""
     kind = rng.integers(3)
     if kind == 0:
@@ -105,6 +109,7 @@ def damage(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
         depth = np.minimum(depth * 6, 1) * (0.85 + 0.15 * np.sin(depth * 20))
     pale = kind == 1 or rng.random() < 0.3
     _tint(rgb, depth.clip(0, 1) * mask, _TAN * 1.15 if pale else _BROWN * rng.uniform(0.4, 1.3))
+    return np.asarray(depth > 2 * _FAINT)
 
 
 def blemish(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
@@ -117,7 +122,7 @@ def blemish(rng: Generator, rgb: Array, mask: Array, side: float) -> None:
     rgb *= 1 - (shadow * mask * sometimes(rng, 0.4, 0.2, 0.55))[..., None]
 
 
-Painter = Callable[[Generator, Array, Array, float], None]
+Painter = Callable[[Generator, Array, Array, float], Array]
 PAINTERS: dict[str, Painter | None] = {
     "healthy": None,
     "downy_mildew": downy,
@@ -126,9 +131,10 @@ PAINTERS: dict[str, Painter | None] = {
 }
 
 
-def paint(rng: Generator, rgb: Array, mask: Array, class_id: int) -> None:
-    """Make a healthy leaf one of the class."""
+def paint(rng: Generator, rgb: Array, mask: Array, class_id: int) -> Array:
+    """Makes a healthy leaf one of the class, and returns where its lesions are."""
     side = float(np.sqrt(mask.sum())) * 1.15 + 8
-    if painter := list(PAINTERS.values())[class_id]:
-        painter(rng, rgb, mask, side)
+    painter = list(PAINTERS.values())[class_id]
+    lesions = painter(rng, rgb, mask, side) if painter else False
     blemish(rng, rgb, mask, side)
+    return np.asarray(lesions & (mask > 0.5))

@@ -18,6 +18,8 @@ class Scene:
     # length of root that runs through it.
     root_map: Array = field(default_factory=lambda: np.zeros(0))
     class_ids: Array | None = None  # of leaves
+    # Of leaves, uint8 per pixel: the number of its box, from 1, and 1 on a lesion.
+    leaf_map: Array = field(default_factory=lambda: np.zeros(0))
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ def _moved(boxes_xyxy: Array, linear: Array, centre: Array, side: int) -> Array:
     return np.hstack([middle - half, middle + half]).astype(np.float32)
 
 
-def _recoloured(rng: Generator, rgb: Array, beyond_paper: bool, keep_colour: bool) -> Array:
+def recoloured(rng: Generator, rgb: Array, beyond_paper: bool, keep_colour: bool) -> Array:
     brightness, colour, contrast = rng.uniform(0.7, 1.3), rng.uniform(1, 1.3), rng.uniform(1, 1.3)
     gains, gamma = np.ones(3), 1.0
     if beyond_paper:
@@ -109,7 +109,7 @@ def _recoloured(rng: Generator, rgb: Array, beyond_paper: bool, keep_colour: boo
     return cv2.LUT(rgb, (255 * np.linspace(0, 1, 256) ** gamma).astype(np.uint8))
 
 
-def _degraded(rng: Generator, rgb: Array, shrink: float) -> Array:
+def degraded(rng: Generator, rgb: Array, shrink: float) -> Array:
     """As from a small JPEG that was enlarged to the working scale."""
     side = round(len(rgb) / shrink)
     small = cv2.resize(rgb, (side, side), interpolation=cv2.INTER_AREA)
@@ -137,12 +137,12 @@ def random_crop(rng: Generator, example: Example, side: int, how: Augmentation) 
     centre = _centre(rng, example, size_wh, side / 2 / zoom)
 
     rgb = _warp(pixels, size_wh, linear, centre, side, PADDING)
-    rgb = _recoloured(rng, rgb, rng.random() < how.recolour, bool(how.span))
+    rgb = recoloured(rng, rgb, rng.random() < how.recolour, bool(how.span))
     shrink = 1.0
     if rng.random() < how.degrade:
         most = 2 if how.span else 4
         shrink = log_uniform(rng, 1, most) if rng.random() < 0.5 and not overview else 1.0
-        rgb = _degraded(rng, rgb, shrink)
+        rgb = degraded(rng, rgb, shrink)
 
     maps: Array = np.zeros((0, 0, 0), np.float32)
     if example.maps.shape[-1] == _ROOT_MAPS:

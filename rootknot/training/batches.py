@@ -1,6 +1,6 @@
 """Draw batches of crops from several sets of examples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -33,13 +33,17 @@ class Source:
     augmentation: Augmentation
 
 
-def draw_batch(rng: Generator, sources: Sequence[Source], count: int, side: int) -> Batch:
+def chosen(
+    rng: Generator, sources: Sequence[Source], count: int
+) -> Iterator[tuple[Example, Augmentation]]:
     weights = np.array([source.weight for source in sources])
-    crops = []
-    for chosen in rng.choice(len(sources), count, p=weights / weights.sum()):
-        source = sources[chosen]
-        example = source.examples[rng.integers(len(source.examples))]
-        crops.append(random_crop(rng, example, side, source.augmentation))
+    for number in rng.choice(len(sources), count, p=weights / weights.sum()):
+        source = sources[number]
+        yield source.examples[rng.integers(len(source.examples))], source.augmentation
+
+
+def draw_batch(rng: Generator, sources: Sequence[Source], count: int, side: int) -> Batch:
+    crops = [random_crop(rng, example, side, how) for example, how in chosen(rng, sources, count)]
     judged = np.ones((count, side // CELL, side // CELL), bool)
     for cells, crop in zip(judged, crops, strict=True):
         if crop.checked_xyxy is not None:

@@ -27,7 +27,12 @@ def _halve(graph: onnx.GraphProto, names: set[str]) -> None:
 
 
 def export_graph(network: Network, side: int) -> bytes:
-    decoded = Decoded(network).eval()
+    return graph_of(Decoded(network), side)
+
+
+def graph_of(decoded: torch.nn.Module, side: int) -> bytes:
+    """Exports any network that takes one square uint8 image."""
+    decoded.eval()
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it reports torchvision missing
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(

@@ -87,6 +87,7 @@ def fit(
     checkpoint: Path,
     device: torch.device,
     report: Callable[[Progress], None],
+    draw: Callable[[np.random.Generator, Sequence[Source], int, int], Batch] = draw_batch,
 ) -> Progress:
     """Train `network`, going on from `checkpoint`. It ends on the CPU, with averaged weights."""
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -110,7 +111,7 @@ def fit(
         def order(step: int) -> Future[Batch]:
             phase = next((p for p in plan.phases if now.done < p.until), plan.phases[-1])
             rng = np.random.default_rng([plan.seed, step])
-            return loader.submit(draw_batch, rng, sources, phase.crops, phase.side)
+            return loader.submit(draw, rng, sources, phase.crops, phase.side)
 
         coming, saved_at = order(now.step), now.seconds
         while now.done < 1:

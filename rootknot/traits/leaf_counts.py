@@ -9,8 +9,8 @@ from rootknot.results.reviewed import ReviewedResult
 from rootknot.traits.flags import Flag
 from rootknot.traits.trait import ANGULAR, Column, Trait
 
-MILDEWS = ["downy_mildew", "powdery_mildew"]
-LEAF_CLASSES = ["healthy", *MILDEWS, "other_damage"]
+HEALTHY, MILDEWS = "healthy", ["downy_mildew", "powdery_mildew"]
+LEAF_CLASSES = [HEALTHY, *MILDEWS, "other_damage"]
 
 
 def _words(name: str) -> str:

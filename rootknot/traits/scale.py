@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError, model_validator
 from rootknot.errors import RootknotError
 from rootknot.files import refuse_over
 from rootknot.stored import Record, first_problem
+from rootknot.traits.trait import Trait
 
 LIMIT_MB = 1
 PERCENT_OF_CHECK = "percent_of_check"
@@ -26,7 +27,9 @@ class Scale(Record):
     name: str
     source: str
     trait: str  # one that its assay compares cultivars by, or PERCENT_OF_CHECK
+    # The susceptible check must have more galls than the first, or more severity than the second.
     failed_inoculation_galls: float = 30
+    failed_inoculation_pct: float = 10
     # Above the first, a resistant class is flagged. Above both, it is withheld.
     max_reproduction_factor: float = 1
     max_eggs_percent_of_check: float = 25
@@ -41,6 +44,10 @@ class Scale(Record):
             if any(a >= b for a, b in pairwise(values)):
                 raise ValueError("`index` and `up_to` must rise from each class to the next")
         return self
+
+    def failed_inoculation(self, graded: Trait) -> float:
+        in_percent = graded.column.unit == "%"
+        return self.failed_inoculation_pct if in_percent else self.failed_inoculation_galls
 
     def grade(self, value: float) -> Grade:
         # The allowance is for arithmetic alone: 100 * 0.07 is a little over 7.

@@ -67,3 +67,4 @@ class Trait:
     optional: bool = False  # it has a column only in trials that have a value of it
     main: bool = False  # it gets a figure, and a column in the table for the paper
     audpc: str | None = None  # names the area under its curve, where there are several dates
+    of_each_box: Callable[[ReviewedResult], Array] | None = None  # for the table of boxes

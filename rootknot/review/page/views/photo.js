@@ -6,13 +6,8 @@ import { offers } from "../edits.js";
 import { corners, surroundings } from "../geometry.js";
 import { shownPhoto, state } from "../state.js";
 
-const [MODEL, MINE, FAINT, REGION, DISEASED] = [
-  "#ff28c8",
-  "#3cff3c",
-  "#ffffff",
-  "#00c8ff",
-  "#ffeb00",
-];
+const [MODEL, MINE, FAINT, REGION] = ["#ff28c8", "#3cff3c", "#ffffff", "#00c8ff"];
+const [GALLED, LESIONS] = ["#ffeb00", "#3c78ff"]; // yellow would not show on a lesion
 const CLASSES = [MODEL, "#ff8c1a", "#ffffff", "#9d7bff"];
 const REDUCED_SIDE = 2000;
 
@@ -65,7 +60,9 @@ function name([x, y], text, colour) {
 
 function drawFindings(photo) {
   const { classes } = state.trial;
-  stroke(DISEASED, 1.2, [], () => {
+  const diseased = classes.length > 1 ? LESIONS : GALLED;
+  document.querySelector(".key.diseased").style.color = diseased;
+  stroke(diseased, 1.2, [], () => {
     for (const points of photo.diseased) {
       context.moveTo(...points.at(-1));
       for (const point of points) context.lineTo(...point);
