@@ -35,10 +35,14 @@ class Peer:
         return done.seconds / PHOTOS, float(done.output[-1])
 
 
-def _ours(model: str, photos: Path, out: Path, option: str) -> float:
-    shutil.rmtree(out, ignore_errors=True)
-    arguments = photos, "-o", out, "--model", model, "--device", "cpu", option
-    return timed(*ROOTKNOT, "count", *arguments).seconds / PHOTOS
+def _ours(model: str, photos: Path, out: Path, option: str) -> tuple[float, float]:
+    """Seconds per photo: of the whole command, and for each one after the first."""
+    seconds = []
+    for given in (min(photos.glob("*.jpg")), photos):
+        shutil.rmtree(out, ignore_errors=True)
+        arguments = given, "-o", out, "--model", model, "--device", "cpu", option
+        seconds.append(timed(*ROOTKNOT, "count", *arguments).seconds)
+    return seconds[1] / PHOTOS, (seconds[1] - seconds[0]) / (PHOTOS - 1)
 
 
 def main(folder: Path, scratch: Path) -> None:
@@ -52,15 +56,15 @@ def main(folder: Path, scratch: Path) -> None:
         rounds = [
             (
                 *peer.count(exported[fastest], photos),
-                _ours(model, photos, scratch / model, "--no-overlays"),
-                _ours(model, photos, scratch / model, "--overlays"),
+                *_ours(model, photos, scratch / model, "--no-overlays"),
+                _ours(model, photos, scratch / model, "--overlays")[0],
             )
             for _ in range(ROUNDS)
         ]
-        whole, under_way, plain, drawn = map(median, zip(*rounds, strict=True))
+        whole, under_way, plain, further, drawn = map(median, zip(*rounds, strict=True))
         print(f"{network} on {fastest}, median: {whole:.3f}, {under_way:.3f} under way")
-        print(f"{model}, median: {plain:.3f} s per photo, {drawn:.3f} with overlays")
-        print(f"  {whole / plain:.2f} times as fast; {under_way / plain:.2f} without its start-up")
+        print(f"{model}, median: {plain:.3f}, {further:.3f} under way, {drawn:.3f} with overlays")
+        print(f"  {whole / plain:.2f} times as fast; {under_way / further:.2f} under way")
     full, fast = (pd.read_csv(scratch / model / "photos.csv")["galls"] for model in PAIRS)
     apart = ((fast - full).abs() / full)[full > 10]
     print(f"galls counts {full.sum()} and galls-fast {fast.sum()}.")

@@ -54,10 +54,10 @@ def atomically(path: Path, if_held: Callable[[], Path] | None = None) -> Iterato
 
 
 @contextmanager
-def exclusively(lock_file: Path, busy: str) -> Iterator[None]:
+def exclusively(lock_file: Path, busy: str, wait_s: float = 0) -> Iterator[None]:
     """Hold a lock, which the system lets go of if the process dies."""
     try:
-        lock = FileLock(lock_file).acquire(timeout=0)
+        lock = FileLock(lock_file).acquire(timeout=wait_s)
     except Timeout as error:
         raise RootknotError(f"{busy} Let it finish, then try again.") from error
     with lock:

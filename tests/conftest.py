@@ -1,4 +1,5 @@
 import csv
+import os
 import shutil
 import subprocess
 import sys
@@ -28,6 +29,7 @@ REPOSITORY = Path(__file__).parents[1]
 SAMPLES, SAMPLE_LEAVES = REPOSITORY / "sample_images", REPOSITORY / "sample_leaves"
 COMMAND = [sys.executable, "-m", "rootknot"]
 
+os.environ["OMP_NUM_THREADS"] = "1"  # torch's threads would spin on the other worker's core
 pytest_plugins = ["reviewing"]
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

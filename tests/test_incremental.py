@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -138,6 +139,16 @@ def test_files_of_a_newer_release_are_not_touched(project):
     before = snapshot("out")
     assert "Upgrade rootknot" in run("count", "photos", "-o", "out", status=2)
     assert snapshot("out") == before
+
+
+def test_a_run_waits_for_the_reports_of_an_open_review(plant):
+    plant("a.png", 5)
+    with ThreadPoolExecutor() as pool:
+        with Store(Path("out")).reporting():
+            counting = pool.submit(rootknot.count, "photos", "out", overlays=False)
+            with pytest.raises(TimeoutError):
+                counting.result(1)
+        assert counting.result().photos["galls"].tolist() == [5]
 
 
 def test_a_second_run_on_the_folder_is_refused(plant):

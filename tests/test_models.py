@@ -14,7 +14,7 @@ from onnx import numpy_helper
 from PIL import Image
 
 from rootknot.detection.tiled import search
-from rootknot.models.cpu_runtime import CpuRuntime
+from rootknot.models.cpu_runtime import CpuGraph, CpuRuntime
 from rootknot.models.model_file import load_model, save_model, shipped_models
 from rootknot.models.torch_runtime import TorchRuntime
 from rootknot.photos.decoding import read_photo
@@ -57,13 +57,13 @@ def test_shipped_files_are_small_and_hold_no_pickle(path):
 
 
 def test_the_first_inference_is_made_before_any_thread_can_race_for_it(monkeypatch):
-    threads, infer = [], CpuRuntime._run
+    threads, infer = [], CpuGraph._run
 
     def noted(runtime, tile):
         threads.append(threading.current_thread())
         return infer(runtime, tile)
 
-    monkeypatch.setattr(CpuRuntime, "_run", noted)
+    monkeypatch.setattr(CpuGraph, "_run", noted)
     CpuRuntime(load_model("leaves"))
     assert threads == [threading.current_thread()]
 

@@ -29,6 +29,8 @@ def _as_written(report, name, changed=()):
     new, confirmed = getattr(report, name)[list(old)], old["reviewed"] == "confirmed"
     # Her own count is now free of the flags that doubt the model's.
     old["flags"] = old["flags"].mask(confirmed, old["flags"].replace(LIFTED, "", regex=True))
+    if "resistance" in old:
+        old.loc[old["plant"] == "confirmed", "resistance"] = "susceptible"
     for column in old:
         if pd.api.types.is_numeric_dtype(old[column]) and old[column].count():
             np.testing.assert_allclose(

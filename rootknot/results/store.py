@@ -15,6 +15,7 @@ from rootknot.results.corrections import Correction, Edits
 from rootknot.stored import DamagedError, Stored
 
 FOLDER = "rootknot-data"
+_REVIEW_WRITES_S = 120  # the reports of 2,000 photos take a tenth of it
 _OF_REVIEW = ("corrections", "review")
 
 
@@ -162,11 +163,19 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Hold the output folder."""
+        """Hold the output folder for a run, once an open review has written its reports."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        with exclusively(
-            self.folder / "run.lock", f"Another rootknot run is writing to {self.out}."
-        ):
+        with exclusively(self.folder / "run.lock", self._busy), self.reporting(_REVIEW_WRITES_S):
+            yield
+
+    @property
+    def _busy(self) -> str:
+        return f"Another rootknot run is writing to {self.out}."
+
+    @contextmanager
+    def reporting(self, wait_s: float = 0) -> Iterator[None]:
+        """Hold the output folder for as long as its reports take."""
+        with exclusively(self.folder / "reports.lock", self._busy, wait_s):
             for leftover in self.out.rglob(PARTIAL_PATTERN):  # of a run that was killed
                 if leftover.parent.name not in _OF_REVIEW:  # which may be saving one now
                     leftover.unlink(missing_ok=True)

@@ -62,6 +62,6 @@ def write_reports(
 
 def refresh(store: Store) -> Published:
     """Brings the tables, workbook, figures and overlays up to date with the corrections."""
-    with store.writing():
+    with store.reporting():
         manifest, stamp = load_manifest(store), store.corrections_stamp()
         return write_reports(store, manifest, build_report(store, manifest), stamp)

@@ -30,6 +30,7 @@ export const state = {
   confirmedAt: -Infinity,
 
   reports: "",
+  reportsOf: null, // the version of the results that `reports` speaks of
   offline: null, // why the server does not answer
   problem: null, // a `message`, with a `retry` or none
 };

@@ -92,7 +92,7 @@ async function exchange() {
     if (version !== state.trial?.version) await loadList();
     const progress = reports_current ? "The workbook is up to date." : "Updating the workbook…";
     if (state.offline) state.problem?.retry?.();
-    update({ offline: null, reports: notes.join(" ") || progress });
+    update({ offline: null, reports: notes.join(" ") || progress, reportsOf: version });
   } catch (error) {
     update({ offline: error.message, reports: "" });
   }

@@ -25,9 +25,10 @@ export function drawStatus() {
   const { trial, view } = state;
   const unsaved = [...state.photos.values()].filter(isUnsaved);
   drawProblem(unsaved);
-  // The server's word on the workbook is older than an edit that it has not yet listed.
+  // The server's word on the workbook may be older than the last edit.
   const ahead =
     unsaved.length ||
+    state.reportsOf !== trial?.version ||
     [...state.photos.values()].some((p) => p.revision > state.rows.get(p.id)?.revision);
   $("reports").textContent = $("reports").title =
     ahead && !state.offline ? "Updating the workbook…" : state.reports;
