@@ -21,7 +21,7 @@ from rootknot.training.export import export_graph
 from rootknot.training.loop import Phase, Plan, fit
 
 _CROPS = [Phase(0.7, 160, 26), Phase(0.88, 224, 14), Phase(0.96, 352, 8), Phase(1, 640, 2)]
-PLANS = [Plan(52, 0.004, _CROPS, seed=3), Plan(18, 0.003, _CROPS, seed=5)]
+PLANS = [Plan(52, 0.004, _CROPS, seed=3), Plan(11, 0.003, _CROPS, seed=5)]
 
 
 def rebuild(real: Path, work: Path, output: Path, after: int) -> None:

@@ -48,12 +48,13 @@ def _with_class(table: "pd.DataFrame", count: str) -> "pd.DataFrame":
 def _columns(report: "Report") -> dict[str, tuple[str, str]]:
     """The header and the number format of each column that may be shown."""
     traits, columns = report.assay.trait_named, {}
-    for ranking in report.assay.rankings:
+    # A terminal has room for classes or for further traits, and for one AUDPC.
+    for number, ranking in enumerate(report.assay.rankings[: 1 if report.rules.scale else None]):
         column = traits[ranking.trait].column
         title = column.title + ", %" * (column.unit == "%")
         columns[ranking.trait] = title, ".0f" if column.unit == "%" else "g"
         columns.setdefault(ranking.mean_column, (f"Mean {title.lower()}", ".1f"))
-        if area := traits.get(traits[ranking.trait].audpc or ""):
+        if not number and (area := traits.get(traits[ranking.trait].audpc or "")):
             columns[area.name] = "AUDPC", ".0f"
     names = {name: (name.capitalize(), "") for name in ("plant", "cultivar", "treatment", "plants")}
     results = {
