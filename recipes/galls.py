@@ -1,9 +1,10 @@
 """Rebuild the shipped `galls` model. Run it again to go on after an interruption.
 
-    python recipes/galls.py REAL WORK -o weights/galls.model [--after ROUND]
+    python recipes/galls.py REAL WORK -o weights/galls.model [--after ROUND [--start MODEL]]
 
 REAL holds clean/train/, plantdoc/train/ and cucumber_leaves/train/ (see docs/models.md). WORK takes
-about 12 GB. With --after, the shipped weights stand for the rounds up to that one.
+about 12 GB. With --after, the --start weights stand for the rounds up to that one: the shipped ones
+for seven, and recipes/unreleased/galls.model for eight.
 """
 
 from copy import deepcopy
@@ -137,8 +138,8 @@ def sources_of(
     return sources
 
 
-def rebuild(real: Path, work: Path, output: Path, after: int) -> None:
-    device, shipped = torch.device(choose_device("auto")), load_model("galls")
+def rebuild(real: Path, work: Path, output: Path, after: int, start: str) -> None:
+    device, shipped = torch.device(choose_device("auto")), load_model(start)
     design = (
         shipped.info.design
         if after
@@ -171,4 +172,5 @@ def rebuild(real: Path, work: Path, output: Path, after: int) -> None:
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--after", type=int, default=0, metavar="ROUND")
+    parser.add_argument("--start", default="galls", metavar="MODEL")
     rebuild(**vars(parser.parse_args()))

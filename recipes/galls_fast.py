@@ -1,9 +1,10 @@
 """Distil the shipped `galls-fast` model from `galls`. Run it again to go on after an interruption.
 
-    python recipes/galls_fast.py REAL WORK -o weights/galls-fast.model [--after ROUND]
+    python recipes/galls_fast.py REAL WORK -o FILE [--after ROUND [--start MODEL]]
 
 REAL and WORK are as for galls.py, whose last round of images it learns from. With --after, the
-shipped weights stand for the rounds up to that one.
+--start weights stand for the rounds up to that one: the shipped ones for one, and
+recipes/unreleased/galls-fast.model for two.
 """
 
 from pathlib import Path
@@ -24,14 +25,14 @@ _CROPS = [Phase(0.7, 160, 26), Phase(0.88, 224, 14), Phase(0.96, 352, 8), Phase(
 PLANS = [Plan(52, 0.004, _CROPS, seed=3), Plan(11, 0.003, _CROPS, seed=5)]
 
 
-def rebuild(real: Path, work: Path, output: Path, after: int) -> None:
+def rebuild(real: Path, work: Path, output: Path, after: int, start: str) -> None:
     model, device = load_model("galls"), torch.device(choose_device("auto"))
     teacher = load_network(model)
     assert isinstance(teacher, YoloV5)
     torch.manual_seed(0)
     student = Student(halved(teacher), widths(teacher))
     if after:
-        take_over(student.network, load_network(load_model("galls-fast")))
+        take_over(student.network, load_network(load_model(start)))
     sources = sources_of(len(ROUNDS), teacher, real, work, device)
     for number, plan in enumerate(PLANS[after:], after + 1):
         checkpoint = work / f"fast-{number}/checkpoint.pt"
@@ -48,4 +49,5 @@ def rebuild(real: Path, work: Path, output: Path, after: int) -> None:
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--after", type=int, default=0, metavar="ROUND")
+    parser.add_argument("--start", default="galls-fast", metavar="MODEL")
     rebuild(**vars(parser.parse_args()))
